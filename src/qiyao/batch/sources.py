@@ -1,0 +1,111 @@
+"""The contracts that some paths hold."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import Self
+
+from qiyao.batch.archives import member_names, read_member
+from qiyao.document import Document
+from qiyao.errors import UnreadableError
+from qiyao.readers import limits, read, read_photos
+from qiyao.readers.formats import IMAGE_SUFFIXES, Progress
+from qiyao.readers.text import decode_name
+
+_CLUTTER = re.compile(r"~\$|\.[^.]|__MACOSX$|Thumbs\.db$|desktop\.ini$", re.IGNORECASE)
+_UNDECODED = re.compile("(?<![^/])[^/]*[\udc80-\udcff][^/]*")  # a name that an unzip tool left in GBK
+
+
+@dataclass(frozen=True)
+class Source:
+    """One contract: a file, a member of a zip archive, or a folder's page photos."""
+
+    name: str
+    path: Path
+    member: int | None = None
+    refusal: str = ""
+
+    @classmethod
+    def at(cls, path: Path, refusal: str = "") -> Self:
+        name = _UNDECODED.sub(lambda part: decode_name(os.fsencode(part[0])), str(path))
+        return cls(name, path.absolute(), refusal=refusal)
+
+    def read(self, progress: Progress) -> Document:
+        if self.refusal:
+            raise UnreadableError(self.refusal)
+        try:
+            if self.member is not None:
+                return read(read_member(self.path, self.member), self.name, progress)
+            if not self.path.is_dir():
+                return read(_read_file(self.path), self.name, progress)
+            if not (photos := list(filter(_is_photo, _children(self.path)))):
+                raise UnreadableError("这是文件夹，里面没有页面照片")
+            limits.PAGES.check(len(photos))
+            return read_photos(map(_read_file, photos), progress)
+        except OSError as error:
+            raise UnreadableError(_reason(error)) from error
+
+
+def find_sources(paths: Iterable[Path], photos: bool = False) -> Iterator[Source]:
+    """Folders and zip archives are opened. Hidden files and Word's lock files are passed over."""
+    for path in paths:
+        if not path.name.startswith("~$"):
+            yield from _find(path, photos, frozenset())
+
+
+def _find(path: Path, photos: bool, above: frozenset[Path]) -> Iterator[Source]:
+    try:
+        if not path.is_dir():
+            yield from _members(path) if path.suffix.lower() == ".zip" else [Source.at(path)]
+        elif (real := path.resolve()) not in above:  # a link may lead back up
+            children = _children(path)
+            if photos and any(map(_is_photo, children)):
+                yield Source.at(path)
+            for child in children:
+                yield from () if photos and _is_photo(child) else _find(child, photos, above | {real})
+    except OSError as error:
+        yield Source.at(path, _reason(error))
+    except UnreadableError as error:
+        yield Source.at(path, str(error))
+
+
+def _reason(error: OSError) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "找不到这个文件"
+    return (
+        "没有读取权限，或文件正被其他程序占用" if isinstance(error, PermissionError) else f"无法打开：{error.strerror}"
+    )
+
+
+def _natural(name: str) -> list[str | int]:
+    """Page 2 sorts before page 10."""
+    return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"([0-9]+)", name.lower()))]
+
+
+def _children(folder: Path) -> list[Path]:
+    return sorted((path for path in folder.iterdir() if not _CLUTTER.match(path.name)), key=lambda p: _natural(p.name))
+
+
+def _is_photo(path: Path) -> bool:
+    return path.suffix.lower() in IMAGE_SUFFIXES
+
+
+def _read_file(path: Path) -> bytes:
+    limits.FILE_BYTES.check(path.stat().st_size)
+    if not path.is_file():
+        raise UnreadableError("不是普通文件")
+    return path.read_bytes()
+
+
+def _members(path: Path) -> list[Source]:
+    whole = Source.at(path)
+    if (names := member_names(path)) is None:
+        return [whole]
+    sources = [
+        Source(f"{whole.name}/{name}", whole.path, index)
+        for index, name in enumerate(names)
+        if not name.endswith("/") and not any(map(_CLUTTER.match, PurePosixPath(name).parts))
+    ]
+    return sorted(sources, key=lambda source: _natural(source.name)) or [Source.at(path, "压缩包里没有文件")]

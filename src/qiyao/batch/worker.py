@@ -1,0 +1,31 @@
+"""A worker process. It reads pickled jobs from its parent on standard input, and answers on standard output.
+
+For each job it sends None whenever it makes progress, then a contract or a model's error.
+"""
+
+import os
+import pickle
+import sys
+
+from qiyao.batch.job import extract_source
+from qiyao.errors import ModelError
+
+
+def serve() -> None:
+    with os.fdopen(os.dup(1), "wb") as answers:
+        os.dup2(2, 1)  # whatever a library prints stays out of the answers
+
+        def send(message: object = None) -> None:
+            pickle.dump(message, answers)
+            answers.flush()
+
+        while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+            source, model = pickle.load(sys.stdin.buffer)
+            try:
+                send(extract_source(source, model, send))
+            except ModelError as error:
+                send(error)
+
+
+if __name__ == "__main__":
+    serve()

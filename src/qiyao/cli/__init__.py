@@ -1,0 +1,34 @@
+"""The `qiyao` command. Results go to standard output, and progress and messages to standard error."""
+
+import sys
+from io import TextIOWrapper
+from typing import Annotated
+
+import typer
+
+from qiyao.cli.extract import extract
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(extract)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("qiyao", version("qiyao"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="显示版本")] = False,
+) -> None:
+    """契要：在本机把中文合同读成台账，不联网。"""
+
+
+def main() -> None:
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):  # a pipe on Windows has the locale's encoding, which may lack Chinese
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    app()

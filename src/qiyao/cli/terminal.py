@@ -1,0 +1,101 @@
+"""Tables, progress and messages for a person at a terminal."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from pathlib import PurePath
+
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.table import Column, Table
+from rich.text import Text
+
+from qiyao.contracts.contract import Contract
+from qiyao.ledger.cells import COLUMNS, STATUSES, Cell, label_name
+
+_LEGEND = "带 ? 的值把握不大，请对照原文核对"
+_OVERVIEW = ["合同名称", "甲方名称", "乙方名称", "合同金额", "签订日期"]
+_PIPE_WIDTH = 160
+
+_messages = Console(stderr=True)
+
+
+def _plain(text: str, style: str = "") -> Text:
+    """A file's text is never markup, nor an escape sequence."""
+    return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text), style)
+
+
+def _text(cell: Cell) -> Text:
+    text = f"{cell.value:,}" if type(cell.value) is Decimal else str(cell)
+    return _plain(f"{text} ?", "yellow") if cell.doubtful else _plain(text)
+
+
+def _print(table: Table) -> None:
+    Console(width=None if sys.stdout.isatty() else _PIPE_WIDTH).print(table)
+
+
+def say(message: str, style: str = "") -> None:
+    _messages.print(_plain(message, style), soft_wrap=True)
+
+
+def say_summary(statuses: Counter[str]) -> None:
+    counts = "，".join(f"{name} {statuses[status]}" for status, name in STATUSES.items() if statuses[status])
+    say(f"共 {statuses.total()} 个文件：{counts}")
+
+
+def track(contracts: Iterable[Contract], total: int, statuses: Counter[str], streaming: bool) -> Iterator[Contract]:
+    """Show progress, report each problem as it comes, and count statuses."""
+    hidden = not _messages.is_terminal or (streaming and sys.stdout.isatty())
+    columns = "读取合同", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=_messages, transient=True, redirect_stdout=False, disable=hidden) as progress:
+        task = progress.add_task("", total=total)
+        for contract in contracts:
+            statuses[contract.status] += 1
+            for problem in contract.problems:
+                say(f"{contract.source}：{problem}", "red" if contract.status == "failed" else "yellow")
+            progress.advance(task)
+            if progress.finished:
+                progress.stop()
+            yield contract
+
+
+def print_details(contract: Contract) -> None:
+    if contract.status == "failed":
+        return
+    cells = {column.header: column.cell(contract) for column in COLUMNS}
+    table = Table(Column(style="cyan", no_wrap=True), Column(overflow="fold"), box=box.SIMPLE, show_header=False)
+    for header, cell in cells.items():
+        if cell.value is not None:
+            table.add_row(header, _text(cell))
+    counts = Counter(label_name(clause.label) for clause in contract.clauses)
+    if counts:
+        table.add_row("条款", _plain("，".join(f"{name} {count} 段" for name, count in counts.items())))
+    table.caption = _LEGEND if any(cell.doubtful for cell in cells.values()) else None
+    _print(table)
+
+
+class Overview:
+    """A line for each contract."""
+
+    def __init__(self) -> None:
+        names = (Column(header, overflow="fold") for header in ["文件", *_OVERVIEW[:3]])
+        figures = (Column(header, justify="right", no_wrap=True) for header in _OVERVIEW[3:])
+        self._table = Table(*names, *figures, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+
+    def add(self, contract: Contract) -> None:
+        cells = {column.header: column.cell(contract) for column in COLUMNS if column.header in _OVERVIEW}
+        texts = [_text(cells[header]) for header in _OVERVIEW]
+        if contract.status != "ok":
+            texts[0] = Text.assemble((f"（{STATUSES[contract.status]}）", "red"), texts[0])
+        if contract.total and contract.total.currency != "CNY":
+            texts[3] = Text.assemble(f"{contract.total.currency} ", texts[3])
+        if any(cell.doubtful for cell in cells.values()):
+            self._table.caption = _LEGEND
+        self._table.add_row(_plain(PurePath(contract.source).name), *texts)
+
+    def print(self) -> None:
+        if self._table.row_count:
+            _print(self._table)

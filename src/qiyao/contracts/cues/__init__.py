@@ -1,0 +1,9 @@
+"""What the whole document says about each character, as input for a network that reads one window at a time.
+
+Cues label nothing. The network learns how far to trust each.
+"""
+
+from qiyao.contracts.cues.hints import HINT_SIZES, hints
+from qiyao.contracts.cues.roles import Cast
+
+__all__ = ["HINT_SIZES", "Cast", "hints"]

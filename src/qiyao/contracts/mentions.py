@@ -1,0 +1,67 @@
+"""Check the network's elements: drop a form's blanks, and mend spans that stop in the middle of a number."""
+
+import re
+from dataclasses import replace
+
+from qiyao.contracts.labels import kind_of
+from qiyao.runtime import Prediction
+from qiyao.values.numerals import DIGITS
+
+UNSURE = 0.6
+"""The highest score for a value that rules had to mend or could not confirm."""
+
+_NUMERAL = f"[{''.join(DIGITS).lstrip('0零〇')}十拾]"
+_DIGITS = r"(?:[0-9][^0-9]{0,3})"
+_NEEDS = {
+    kind: re.compile(pattern)
+    for kinds, pattern in {
+        "signing_date start_date end_date": r"[0-9一二三四五六七八九十壹贰叁肆伍陆柒捌玖拾元]\s?月|[0-9]\s?[-./ ]\s?[0-9]|[0-9]{8}|[A-Z]{3}",
+        "total_in_figures": _NUMERAL,
+        "total_in_words": r"[一二两三四五六七八九十壹贰叁参肆伍陆柒捌玖]|^拾[万元]整?|[A-Z]{3}",
+        "copies": _NUMERAL,
+        "tax_rate": f"{_NUMERAL}|[0零免]",
+        "account_number": f"{_DIGITS}{{6}}",
+        "phone fax postcode": f"{_DIGITS}{{5}}",
+        "tax_id": f"{_DIGITS}{{6}}",
+        "contract_number": r"[0-9]",
+        "name account_name representative address bank signing_place title": r"[^\W\d]\s?[^\W\d]",
+    }.items()
+    for kind in kinds.split()
+}
+_PLACEHOLDER = re.compile(
+    r"XX|××|\*\*|某某|□|^[()\s]*(?:盖章|签字|签章|公章|全称|名称|[甲乙丙买卖供需]方|有限公司|公司)[()\s]*$"
+)
+_MASKABLE = {"name", "account_name", "representative", "address", "bank", "signing_place", "account_number"}
+_NUMBERS = {"account_number", "phone", "fax", "postcode", "tax_id", "total_in_figures"}
+_DIGIT_RUN = re.compile(r"[0-9]+")
+_AMOUNT = re.compile(r"[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?(?: ?[万亿]元?)?")
+_NUMBERING = re.compile(r"[0-9]{1,2}[.、)]")
+
+
+def checked(predictions: list[Prediction], text: str) -> list[Prediction]:
+    starts, ends = ({(getattr(p, edge)): p.label for p in predictions} for edge in ("start", "end"))
+    whole = (_whole_number(p, text, starts, ends) if kind_of(p.label) in _NUMBERS else p for p in predictions)
+    distinct = {(prediction.label, prediction.start, prediction.end): prediction for prediction in whole}
+    return [prediction for prediction in distinct.values() if not _is_blank(prediction, text)]
+
+
+def _is_blank(prediction: Prediction, text: str) -> bool:
+    kind, written = kind_of(prediction.label), text[prediction.start : prediction.end]
+    if kind in _MASKABLE and _PLACEHOLDER.search(written):
+        return True
+    return kind in _NEEDS and not _NEEDS[kind].search(written)
+
+
+def _whole_number(prediction: Prediction, text: str, starts: dict[int, str], ends: dict[int, str]) -> Prediction:
+    """Take in the rest of a run of digits, unless it is another label's, or the next section's number."""
+    label, start, end = prediction.label, prediction.start, prediction.end
+    pattern = _AMOUNT if label == "total_in_figures" else _DIGIT_RUN
+    for run in pattern.finditer(text, max(start - 30, 0), end + 30):
+        if run.start() < prediction.start < run.end():
+            start = run.start() if ends.get(start, label) == label else start
+        elif not run.start() < prediction.end < run.end():
+            continue
+        if run.start() < end < run.end() and starts.get(end, label) == label and not _NUMBERING.match(text, end):
+            end = run.end()
+        prediction = replace(prediction, start=start, end=end, score=min(prediction.score, UNSURE))
+    return prediction

@@ -1,0 +1,52 @@
+"""What every reader returns."""
+
+from dataclasses import dataclass
+from math import isnan
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+LEFT, TOP, RIGHT, BOTTOM, CONFIDENCE, PAGE = range(6)
+"""The columns of `Document.glyphs`."""
+
+
+class Box(NamedTuple):
+    """A rectangle from the top left corner of a page: in points, or in pixels for an image."""
+
+    page: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """Text in reading order: a paragraph or table row is a line, and a tab ends a cell."""
+
+    text: str
+    glyphs: NDArray[np.float32] | None = None
+    """A row for each character, where the format has pages. NaN for the spaces and breaks that the reader added."""
+    problems: tuple[str, ...] = ()
+    """What could not be read."""
+
+    def confidence(self, start: int, end: int) -> float:
+        """How sure OCR was of the range's least certain character; 1 for typed text."""
+        return 1.0 if self.glyphs is None else float(np.fmin.reduce(self.glyphs[start:end, CONFIDENCE], initial=1))
+
+    def boxes(self, start: int, end: int) -> tuple[Box, ...]:
+        """One box for each printed line that the range touches."""
+        lines: list[list[float]] = []
+        for left, top, right, bottom, _, page in [] if self.glyphs is None else self.glyphs[start:end].tolist():
+            if isnan(page):
+                continue
+            if lines and (last := lines[-1])[0] == page and last[2] < (top + bottom) / 2 < last[4]:
+                last[1:] = min(left, last[1]), min(top, last[2]), max(right, last[3]), max(bottom, last[4])
+            else:
+                lines.append([page, left, top, right, bottom])
+        return tuple(Box(int(page), *(round(edge, 1) for edge in edges)) for page, *edges in lines)
+
+    def glyphs_after(self, characters: int) -> NDArray[np.float32] | None:
+        """The glyphs, once that many characters without a place are put before the text."""
+        return None if self.glyphs is None else np.pad(self.glyphs, ((characters, 0), (0, 0)), constant_values=np.nan)

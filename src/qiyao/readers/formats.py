@@ -1,0 +1,70 @@
+"""Choose a reader by what a file holds, whatever its name says. Each reader's libraries load on first use."""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import PurePath
+
+from qiyao.document import Document
+from qiyao.errors import UnreadableError
+from qiyao.readers.text import decode
+
+Progress = Callable[[], object]
+"""Called after each page, so that a caller can tell a long file from a stuck one."""
+
+_IMAGE = re.compile(rb"\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP", re.DOTALL)
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+_TEXT_SUFFIXES = {".txt", ".md", ".markdown", ".text", ""}
+IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp"}
+_DOCUMENT_SUFFIXES = {".docx", ".doc", ".wps", ".rtf", ".pdf", ".ofd", ".zip", *IMAGE_SUFFIXES}
+UNSUPPORTED = "暂不支持这种文件格式。可以读取 Word、WPS、RTF、PDF、OFD、txt、md、jpg、png、tiff 和 zip"
+
+
+def read(data: bytes, name: str = "", progress: Progress = lambda: None) -> Document:
+    """Raises `UnreadableError` with the cause."""
+    if not data:
+        raise UnreadableError("文件是空的（0 字节）")
+    return _read(data, PurePath(name).suffix.lower(), progress)
+
+
+def read_photos(photos: Iterable[bytes], progress: Progress = lambda: None) -> Document:
+    """Images as the pages of one document."""
+    from qiyao.readers.scans.images import read_images
+
+    return read_images(photos, progress)
+
+
+def _read(data: bytes, suffix: str, progress: Progress) -> Document:
+    if data.startswith(b"PK\3\4"):
+        return _read_package(data, progress)
+    if re.search(rb"%PDF-[12]", data[:1024]):
+        from qiyao.readers.pdf import read_pdf
+
+        return read_pdf(data, progress)
+    if _IMAGE.match(data):
+        from qiyao.readers.scans.images import read_images
+
+        return read_images([data], progress)
+    if data.startswith((_COMPOUND_FILE, rb"{\rtf")):
+        from qiyao.readers.word.legacy import convert_to_docx
+
+        return _read_package(convert_to_docx(data), progress)
+    if suffix in _TEXT_SUFFIXES:
+        return Document(decode(data))
+    if suffix in _DOCUMENT_SUFFIXES:
+        raise UnreadableError(f"文件内容不是 {suffix} 格式：可能已损坏，或被加密软件保护。请用原软件打开后另存")
+    raise UnreadableError(UNSUPPORTED)
+
+
+def _read_package(data: bytes, progress: Progress) -> Document:
+    from qiyao.readers.package import Package
+
+    package = Package(data)
+    if "OFD.xml" in package:
+        from qiyao.readers.ofd import read_ofd
+
+        return read_ofd(package, progress)
+    if "[Content_Types].xml" in package:
+        from qiyao.readers.word.docx import read_docx
+
+        return read_docx(package, progress)
+    raise UnreadableError("压缩包里的压缩包不会展开，请先解压" if "mimetype" not in package else UNSUPPORTED)

@@ -1,0 +1,142 @@
+"""Printed lines back into paragraphs, and into the rows of tables that have no rules."""
+
+import re
+from dataclasses import dataclass, field
+
+from qiyao.readers.layout.lines import NEWLINE, SPACE, TAB, Line, Piece
+
+_NUMBERING = re.compile(
+    r"第.{1,4}[条章节]|[一二三四五六七八九十]{1,3} ?[、．.]|[（(] ?[\d一二三四五六七八九十a-z]{1,2} ?[）)]"
+    r"|\d{1,2}[、．.)）](?!\d)|\d{1,2}(?:\.\d{1,2})+(?![\d%％]| ?[元万米吨倍])|[①-⑳□☑•●]|附件"
+)
+_KEY = re.compile(r"[^，。；、,;\d]{2,16}[：:]")
+_KEY_IN_PROSE = re.compile(r"[^：:]*[：:].*[，。；]|[^：:]*[大小]写")
+_UNBREAKABLE = re.compile(r"[!-~]+|.[，。；：、）”》]?")
+_SENTENCE_END = tuple("。；;！？")
+_ALIGNED = 0.6  # ems
+_MOST_LEADING = 3.2  # ems from one line of a paragraph to the next
+_CELL_PADDING = 2.0  # ems between the fullest line of a cell and the next column
+
+
+@dataclass
+class Placed:
+    """A line with the right edge at which its page or cell wraps."""
+
+    line: Line
+    edge: float
+
+
+@dataclass
+class _Cell:
+    order: list[int]
+    first: Piece
+    last: Piece
+
+
+@dataclass
+class _Row:
+    """A paragraph is a row of one cell."""
+
+    last: Placed
+    cells: list[_Cell] = field(default_factory=list)
+    in_columns: bool = False
+    indented: bool = False
+
+
+def flow(lines: list[Placed]) -> list[int]:
+    rows: list[_Row] = []
+    for index, placed in enumerate(lines):
+        line = placed.line
+        if rows and (_continue_cells(rows[-1], placed) or _continue_paragraph(rows[-1], placed)):
+            rows[-1].last = placed
+            continue
+        neighbours = [other.line for other in lines[max(index - 2, 0) : index + 3] if other is not placed]
+        starts = [piece.left for other in neighbours for piece in _columns(other)[1:]]
+        row = _Row(placed, [_Cell(list(piece.order), piece, piece) for piece in _columns(line)])
+        aligned = [any(abs(cell.first.left - start) < _ALIGNED * line.em for start in starts) for cell in row.cells]
+        row.in_columns = any(aligned[1:]) or (len(row.cells) > 2 and "，" not in line.text)
+        row.indented = aligned[0] and line.left > placed.edge * 0.4
+        rows.append(row)
+    return [number for row in rows for number in (NEWLINE, *_joined(row))][1:]
+
+
+def _columns(line: Line) -> list[Piece]:
+    """The pieces, with a spaced-out key (电  话：) and the value of a key held together."""
+    columns: list[Piece] = []
+    for piece in line.pieces:
+        last = columns[-1] if columns else None
+        spaced_key = last and re.fullmatch(r"(?:\D  )*\D", last.text) and re.fullmatch(r"\D(?:[：:（(].*)?", piece.text)
+        dangling = last and last.text[-1] in "：:" and not _KEY.match(piece.text) and len(piece.text) > 1
+        if last and (spaced_key or dangling) and piece.left - last.right < 5 * line.em:
+            order = [*last.order, SPACE, SPACE, *piece.order]
+            columns[-1] = Piece(order, f"{last.text}  {piece.text}", last.left, piece.right)
+        else:
+            columns.append(piece)
+    return columns
+
+
+def _joined(row: _Row) -> list[int]:
+    order = [TAB] * row.indented + row.cells[0].order
+    for cell in row.cells[1:]:
+        order += ([TAB] if row.in_columns else [SPACE, SPACE]) + cell.order
+    return order
+
+
+def _wraps_onto(last: Piece, room: float, piece: Piece, em: float) -> bool:
+    """Whether a line ended because the start of the next did not fit in the `room` that was left."""
+    if _NUMBERING.match(piece.text) or (_KEY.match(piece.text) and not _KEY_IN_PROSE.match(piece.text)):
+        return False
+    if last.text[-1].isdigit() and piece.text[0].isdigit():
+        return room < em
+    word = _UNBREAKABLE.match(piece.text)
+    needed = sum(0.55 if character.isascii() else 1 for character in word[0]) if word else 1
+    return room < (min(needed, 14) + 0.5) * em
+
+
+def _append(cell: _Cell, piece: Piece) -> None:
+    between_words = re.fullmatch(r"[A-Za-z,.][A-Za-z]", cell.last.text[-1] + piece.text[0])
+    cell.order += [SPACE] * bool(between_words) + piece.order
+    cell.last = piece
+
+
+def _is_near(row: _Row, line: Line) -> bool:
+    """The top of a new page is near the foot of the last."""
+    above = row.last.line
+    return line.middle - above.middle < _MOST_LEADING * line.em and abs(line.em - above.em) < 0.2 * line.em
+
+
+def _continue_cells(row: _Row, placed: Placed) -> bool:
+    """Where every piece of a line is the overflow of the cell above it, add each to that cell."""
+    line = placed.line
+    if len(row.cells) < 2 or not _is_near(row, line) or (not row.in_columns and "，" in row.last.line.text):
+        return False
+    edges = [cell.first.left - _CELL_PADDING * line.em / 2 for cell in row.cells[1:]] + [row.last.edge]
+    overflows = []
+    for piece in line.pieces:
+        for cell, edge in zip(row.cells, edges, strict=True):
+            under = cell.first.left - _ALIGNED * line.em < piece.left < cell.first.right
+            fits = under and piece.right < edge + _CELL_PADDING * line.em / 2
+            if fits and _wraps_onto(cell.last, edge - cell.last.right - line.em / 2, piece, line.em):
+                overflows.append((cell, piece))
+                break
+        else:
+            return False
+    if len(overflows) == len(row.cells) > 2:
+        return False
+    for cell, piece in overflows:
+        _append(cell, piece)
+    return True
+
+
+def _continue_paragraph(row: _Row, placed: Placed) -> bool:
+    line, above, cell = placed.line, row.last.line, row.cells[-1]
+    indent = (line.left - row.cells[0].first.left) / line.em
+    if row.in_columns or not _is_near(row, line) or indent > 8:
+        return False
+    if cell.last.text.endswith((*_SENTENCE_END, "：", ":")) and indent > -_ALIGNED:
+        return False
+    if not _wraps_onto(cell.last, row.last.edge - above.right, line.pieces[0], line.em):
+        return False
+    _append(cell, line.pieces[0])
+    row.cells += [_Cell(list(piece.order), piece, piece) for piece in line.pieces[1:]]
+    return True

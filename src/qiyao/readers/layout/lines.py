@@ -1,0 +1,84 @@
+"""Characters into printed lines, and lines into the pieces that wide gaps part."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from qiyao.document.document import BOTTOM, LEFT, RIGHT, TOP
+from qiyao.readers.layout.sheet import Array, Indexes
+
+# Text is built as a list of glyph numbers, in which these stand for what the layout adds.
+NEWLINE, TAB, SPACE = -1, -2, -3
+
+# Distances, in ems.
+_SAME_LINE, _OVERPRINT, _WORD_GAP, _VISIBLE_GAP, _PIECE_GAP = 0.4, 0.15, 0.22, 0.45, 0.9
+
+
+@dataclass
+class Piece:
+    order: list[int]
+    text: str
+    left: float
+    right: float
+
+
+@dataclass
+class Line:
+    pieces: list[Piece]
+    middle: float
+    em: float
+
+    @property
+    def left(self) -> float:
+        return self.pieces[0].left
+
+    @property
+    def right(self) -> float:
+        return self.pieces[-1].right
+
+    @property
+    def text(self) -> str:
+        return " ".join(piece.text for piece in self.pieces)
+
+
+class Glyphs:
+    """A page's characters, numbered from `first` so that the numbers are unique in the document."""
+
+    def __init__(self, text: str, boxes: Array, first: int) -> None:
+        self._first = first
+        self._codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+        self._left, self._right = boxes[:, LEFT], boxes[:, RIGHT]
+        self.x, self.y = (self._left + self._right) / 2, (boxes[:, TOP] + boxes[:, BOTTOM]) / 2
+        self._height = boxes[:, BOTTOM] - boxes[:, TOP]
+        blank = (self._codes <= 32) | np.isin(self._codes, (0xA0, 0x3000, 0xFFFE))
+        self._after_space = np.roll(blank, 1)
+        self.visible = np.flatnonzero(~blank & (self._height > 0))
+        wide = self.visible[(self._codes[self.visible] >= 0x4E00) & (self._codes[self.visible] <= 0x9FFF)]
+        sizes = (self._right - self._left)[wide] if len(wide) else self._height[self.visible]
+        self.em = max(float(np.median(sizes)), 1e-3) if len(sizes) else 1.0
+
+    def lines(self, chosen: Indexes) -> list[Line]:
+        """The lines of some of the characters, from the top down."""
+        chosen = chosen[np.argsort(self.y[chosen], kind="stable")]
+        cuts = np.flatnonzero(np.diff(self.y[chosen]) > _SAME_LINE * self.em) + 1
+        return [self._line(row[np.argsort(self.x[row], kind="stable")]) for row in np.split(chosen, cuts) if len(row)]
+
+    def _line(self, row: Indexes) -> Line:
+        repeated = (np.diff(self._codes[row]) == 0) & (np.diff(self.x[row]) < _OVERPRINT * self.em)
+        row = row[np.append(True, ~repeated)]
+        codes, left, right = self._codes[row], self._left[row], self._right[row]
+        em = max(self.em, float(np.median(right - left)))
+        gaps = (left[1:] - right[:-1]) / em
+        latin = (codes[1:] < 128) & (codes[:-1] < 128)
+        spaced = (gaps > _VISIBLE_GAP) | (latin & (gaps > 0.05) & (self._after_space[row[1:]] | (gaps > _WORD_GAP)))
+        text, order = codes.tobytes().decode("utf-32-le", "replace"), (row + self._first).tolist()
+        pieces: list[Piece] = []
+        for start, end in pairwise([0, *(np.flatnonzero(spaced) + 1).tolist(), len(row)]):
+            if not start or gaps[start - 1] > _PIECE_GAP:
+                pieces.append(Piece(order[start:end], text[start:end], float(left[start]), 0))
+            else:
+                pieces[-1].order += [SPACE, *order[start:end]]
+                pieces[-1].text += " " + text[start:end]
+            pieces[-1].right = float(right[end - 1])
+        return Line(pieces, float(self.y[row].mean()), em)

@@ -1,0 +1,30 @@
+"""Pages that are pictures. They need the extra `ocr`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib.util import find_spec
+
+import numpy as np
+from numpy.typing import NDArray
+
+from qiyao.readers.layout import Sheet
+
+Picture = NDArray[np.uint8]
+
+LONGEST_SIDE = 2200
+"""Pixels: A4 at about 190 dpi."""
+NEEDS_OCR = '是扫描件或图片，需要安装 ocr 扩展：在 qiyao 的目录里运行 pip install ".[ocr]"'
+
+
+def has_ocr() -> bool:
+    return find_spec("rapidocr") is not None
+
+
+def recognise(draw: Callable[[], Picture], scale: float) -> Sheet | str:
+    """The text in an RGB picture that has `scale` pixels to each unit of the page, or why it was not read."""
+    if not has_ocr():
+        return NEEDS_OCR
+    from qiyao.readers.scans.ocr import read_picture
+
+    sheet = read_picture(draw())
+    return replace(sheet, to_page=sheet.to_page / scale) if isinstance(sheet, Sheet) else sheet

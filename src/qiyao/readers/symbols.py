@@ -1,0 +1,15 @@
+"""Wingdings check boxes, which Word and PDF files hold as private-use characters."""
+
+SYMBOLS = str.maketrans(
+    {
+        chr(0xF000 + code): symbol
+        for symbol, codes in {
+            "□": (0x30, 0x6F, 0x70, 0x71, 0x72, 0xA3, 0xA8),
+            "☑": (0x52, 0x53, 0x54, 0x78, 0xFD, 0xFE),
+            "√": (0x50, 0xD6, 0xFC),
+            "×": (0x4F, 0xFB),
+            "•": (0x6C, 0x6E, 0x75, 0xA7, 0xB7, 0xD8),
+        }.items()
+        for code in codes
+    }
+)

@@ -1,0 +1,24 @@
+"""Plain text and Markdown."""
+
+from qiyao.errors import UnreadableError
+
+
+def _encoding(data: bytes, candidates: list[str]) -> str | None:
+    from charset_normalizer import from_bytes
+
+    # A form full of blanks and rules looks like noise, hence the lax threshold.
+    match = from_bytes(data, cp_isolation=candidates, threshold=10, preemptive_behaviour=False).best()
+    return match.encoding if match else None
+
+
+def decode(data: bytes) -> str:
+    """The text unchanged, UTF-8's byte order mark included."""
+    encoding = _encoding(data, ["utf_8", "utf_16", "utf_32", "gb18030", "cp950"])
+    if encoding is None or "\0" in (text := data.decode(encoding)).strip("\0"):
+        raise UnreadableError("不是文本文件，或文字编码已损坏。请另存为 UTF-8 文本")
+    return text
+
+
+def decode_name(name: bytes) -> str:
+    """A file name from a zip archive, which Chinese Windows writes in GBK."""
+    return name.decode(_encoding(name, ["utf_8", "gb18030"]) or "ascii", "backslashreplace")

@@ -1,0 +1,41 @@
+"""The files of a model folder."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Self
+
+from qiyao.errors import ModelError
+from qiyao.runtime.features import Vocabulary
+from qiyao.runtime.tags import Task
+
+FORMAT_VERSION = 1
+MANIFEST, VOCABULARY, NETWORK, WEIGHTS = "model.json", "vocabulary.json", "network.onnx", "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """All that it takes to feed a network and to read its output."""
+
+    vocabulary: Vocabulary
+    tasks: list[Task]
+    hints: list[int]
+    """How many values each hint column takes."""
+    window: int
+    provenance: dict[str, Any]
+
+    def save(self, folder: Path) -> None:
+        content = {"format_version": FORMAT_VERSION, **asdict(self)}
+        (folder / VOCABULARY).write_text(json.dumps(content.pop("vocabulary"), ensure_ascii=False), "utf-8")
+        (folder / MANIFEST).write_text(json.dumps(content, ensure_ascii=False, indent=1) + "\n", "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            content = json.loads((folder / MANIFEST).read_bytes())
+            if (version := content.pop("format_version")) != FORMAT_VERSION:
+                raise ModelError(f"模型 {folder} 的格式版本是 {version}，本程序只能读取 {FORMAT_VERSION}，请升级 qiyao")
+            content["tasks"] = [Task(**task) for task in content["tasks"]]
+            return cls(Vocabulary(**json.loads((folder / VOCABULARY).read_bytes())), **content)
+        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+            raise ModelError(f"{folder} 不是完整的模型文件夹：{error}") from error

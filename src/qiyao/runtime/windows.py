@@ -1,0 +1,24 @@
+"""Cut a text into overlapping windows of one length, so that a batch needs no padding."""
+
+from itertools import pairwise
+from math import ceil
+from typing import NamedTuple
+
+
+class Window(NamedTuple):
+    read: slice
+    """What the network reads of the text."""
+    kept: slice
+    """The part of the window whose result is kept. The kept parts tile the text."""
+
+
+def windows(length: int, longest: int, margin: int) -> list[Window]:
+    """Every kept position has `margin` characters of context on each side, as far as the text has them."""
+    count = max(1, ceil((length - 2 * margin) / (longest - 2 * margin)))
+    size = ceil((length + 2 * margin * (count - 1)) / count)
+    starts = [(length - size) * index // max(count - 1, 1) for index in range(count)]
+    seams = [0, *((before + size + after) // 2 for before, after in pairwise(starts)), length]
+    return [
+        Window(slice(start, start + size), slice(left - start, right - start))
+        for start, (left, right) in zip(starts, pairwise(seams), strict=True)
+    ]

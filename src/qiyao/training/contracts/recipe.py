@@ -1,0 +1,73 @@
+"""From labelled contracts to the samples of one epoch."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from random import Random
+
+from qiyao.contracts.cues import Cast, hints
+from qiyao.contracts.labels import CLAUSES, ELEMENTS, NEUTRAL_PREFIX, PARTY_LABELS
+from qiyao.document import View
+from qiyao.training.config import Config
+from qiyao.training.contracts import damage, recombine, redraw
+from qiyao.training.contracts.inventor import Inventor
+from qiyao.training.contracts.party_blocks import add_party_block
+from qiyao.training.corpus.example import Example
+from qiyao.training.corpus.samples import Sample, Target
+
+
+class Recipe:
+    def __init__(self, examples: Sequence[Example], values: Path, config: Config) -> None:
+        self._examples, self._config = [damage.join_wrapped_clauses(example) for example in examples], config
+        inventor = Inventor(values, self._examples, Random(config.seed))
+        # Each change, in order, with the share of contracts that get it.
+        self._changes: list[tuple[float, Callable[[Example, Random], Example]]] = [
+            (0.3, recombine.ClauseBank(self._examples).borrow),
+            (0.2, lambda example, _: recombine.swap_parties(example)),
+            (0.12, recombine.use_role_words),
+            (0.15, recombine.drop_headings),
+            (0.3, recombine.renumber),
+            (0.9, lambda example, random: redraw.redraw_names(example, inventor, random)),
+            (0.8, redraw.redraw_amounts),
+            (0.8, redraw.redraw_dates),
+            (0.5, redraw.redraw_counts),
+            (0.3, lambda example, random: add_party_block(example, inventor, random)),
+            (0.25, redraw.blank_out),
+            (0.1, damage.pad_values),
+            (0.1, damage.drop_colons),
+            (0.15, damage.change_separators),
+            (0.15, damage.hard_wrap),
+            (0.1, damage.add_footers),
+            (0.12, damage.remove_line_breaks),
+            (0.12, damage.ocr_slips),
+        ]
+
+    def draw(self, random: Random) -> list[Sample]:
+        examples = (self.vary(example, random) if self._config.augment else example for example in self._examples)
+        return [to_sample(example, self._config) for example in examples]
+
+    def vary(self, example: Example, random: Random) -> Example:
+        for share, change in self._changes:
+            if random.random() < share:
+                example = change(example, random)
+        return example
+
+
+def to_sample(example: Example, config: Config) -> Sample:
+    view = View(example.text)
+    clauses: list[Target] = []
+    owners: dict[Target, set[str]] = {}
+    for label, *place in example.marks:
+        start, end = view.trimmed(*view.from_original(*place))
+        if start >= end:
+            continue
+        if label in CLAUSES:
+            clauses.append(Target(label, start, end) if config.typed_clauses else Target("clause", start, end, label))
+        elif label in PARTY_LABELS and config.neutral_parties:
+            side, detail = PARTY_LABELS[label]
+            owners.setdefault(Target(NEUTRAL_PREFIX + detail, start, end), set()).add(side)
+        elif label in ELEMENTS:
+            owners[Target(label, start, end)] = set()
+    elements = [target._replace(category="".join(sorted(sides)) or None) for target, sides in owners.items()]
+    tasks = {"clauses": clauses} if config.clauses else {}
+    tasks |= {"elements": elements} if config.elements else {}
+    return Sample(view.text, hints(view.text, Cast(view.text)), tasks)

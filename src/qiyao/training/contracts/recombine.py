@@ -1,0 +1,92 @@
+"""The same deal in other words: parties renamed or swapped, clauses borrowed, sections renumbered."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+from qiyao.contracts.labels import CLAUSES, ELEMENTS, PARTY_LABELS, party_label
+from qiyao.training.corpus.example import Edit, Example, Mark
+from qiyao.values.numerals import spell_count
+
+ROLE_PAIRS = [
+    *[("买方", "卖方"), ("需方", "供方"), ("买受人", "出卖人")] * 3,
+    ("采购人", "供应商"),
+    ("采购方", "供货方"),
+    ("购货单位", "供货单位"),
+    ("委托方", "受托方"),
+    ("定作人", "承揽人"),
+    ("发包人", "承包人"),
+    ("承租方", "出租方"),
+]
+"""The side that pays, and the other."""
+
+_ORDINAL = re.compile(r"(?<![甲、/])[甲乙](?=\s*方)")
+_SECTION = re.compile(r"^[ 　]*(?:第[一二三四五六七八九十]+条|[一二三四五六七八九十]+、)[ 　、]*", re.MULTILINE)
+_HEADING = re.compile(r"[^\W\d][^\s，。；：:]{1,14}(?:[：:]\s*|\s+)")
+
+
+def swap_parties(example: Example) -> Example:
+    """甲方 becomes 乙方, and 乙方 甲方."""
+    if "甲方" not in example.text or "乙方" not in example.text:
+        return example
+    text = _ORDINAL.sub(lambda match: "乙" if match[0] == "甲" else "甲", example.text)
+
+    def swapped(label: str) -> str:
+        side, detail = PARTY_LABELS.get(label, (None, ""))
+        return party_label("B" if side == "A" else "A", detail) if side else label
+
+    marks = tuple(mark._replace(label=swapped(mark.label)) for mark in example.marks)
+    return replace(example, text=text, marks=marks, buyer={"A": "B", "B": "A"}.get(example.buyer or ""))
+
+
+def use_role_words(example: Example, random: Random) -> Example:
+    """买方 and 卖方, or the like, in place of 甲方 and 乙方. Party A is then the side that pays."""
+    if not example.buyer or "甲方" not in example.text or "乙方" not in example.text:
+        return example
+    example = swap_parties(example) if example.buyer == "B" else example
+    roles = dict(zip("甲乙", random.choice(ROLE_PAIRS), strict=True))
+    words = re.finditer(r"甲、?乙[双两]?方|([甲乙])[ 　]*方", example.text)
+    return example.edited(Edit(*word.span(), roles.get(word[1], "双方")) for word in words)
+
+
+def _standalone_clauses(example: Example) -> list[Mark]:
+    elements = example.marked(ELEMENTS)
+    return [
+        clause
+        for clause in example.marked(CLAUSES.keys() - {"dispute"})
+        if clause.end - clause.start > 18
+        and example.text[clause.end - 1] == "。"
+        and not any(clause.start <= element.start < clause.end for element in elements)
+    ]
+
+
+class ClauseBank:
+    def __init__(self, examples: Sequence[Example]) -> None:
+        self._texts = defaultdict(list)
+        for example in examples:
+            for clause in _standalone_clauses(example):
+                self._texts[clause.label].append(example.text_of(clause))
+
+    def borrow(self, example: Example, random: Random) -> Example:
+        """Replace some clauses by other contracts' of the same type."""
+        chosen = (mark for mark in _standalone_clauses(example) if self._texts[mark.label] and random.random() < 0.3)
+        return example.edited(Edit(*mark[1:], random.choice(self._texts[mark.label])) for mark in chosen)
+
+
+def renumber(example: Example, random: Random) -> Example:
+    style = random.choice(["第{1}条 ", "第{1}条", "第{0}条 ", "{1}、", "{0}、", "{0}. ", "{0}.", "{0} ", "（{1}）", ""])
+    sections = enumerate(list(_SECTION.finditer(example.text))[:99], 1)
+    return example.edited(Edit(*match.span(), style.format(count, spell_count(count))) for count, match in sections)
+
+
+def drop_headings(example: Example, random: Random) -> Example:
+    """Without its heading a clause must be known by its wording."""
+    starts = {clause.start for clause in _standalone_clauses(example)}
+    headings = (_HEADING.match(example.text, section.end()) for section in _SECTION.finditer(example.text))
+    return example.edited(
+        Edit(*heading.span(), "")
+        for heading in headings
+        if heading and heading.end() in starts and random.random() < 0.7
+    )

@@ -1,0 +1,1 @@
+"""Labelled text, and the files that hold it."""

@@ -1,0 +1,105 @@
+"""Labelled text as the arrays that a network trains on."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from qiyao.runtime.features import Ids
+from qiyao.runtime.folder import Manifest
+from qiyao.runtime.tags import Task
+
+TAG, SPAN, CLASS = range(3)
+"""The columns of a task's targets. SPAN numbers, from 1, the spans that have a class."""
+
+_RARE_TAG = 4
+_KEEP_EMPTY_WINDOWS = 0.6
+
+
+class Target(NamedTuple):
+    label: str
+    start: int
+    end: int
+    category: str | None = None
+    """What the span classifier should say, if anything."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    text: str
+    hints: Ids
+    targets: dict[str, list[Target]]
+    """By task."""
+
+
+class Batch(NamedTuple):
+    features: Ids
+    """Window, position, column."""
+    targets: Ids
+    """Window, position, task, column."""
+
+
+def _tags(targets: Iterable[Target]) -> Iterator[tuple[int, int, list[str]]]:
+    """Each stretch of text that has one set of marks, with its marks from the outermost span inwards."""
+    waiting = sorted(set(targets), key=lambda target: (-target.start, target.end, target.label))
+    edges = sorted({edge for target in waiting for edge in (target.start, target.start + 1, target.end)})
+    active: list[Target] = []
+    for start, end in zip(edges, edges[1:], strict=False):
+        while waiting and waiting[-1].start == start:
+            active.append(waiting.pop())
+        if active := [target for target in active if target.end > start]:
+            yield start, end, [f"{'B' if target.start == start else 'I'}-{target.label}" for target in active]
+
+
+def _joined(marks: Iterable[str]) -> str:
+    return " ".join(sorted(set(marks)))
+
+
+def define_task(name: str, samples: Sequence[Sample]) -> Task:
+    """The tags and classes that the samples use. A rare combination of marks gets no tag of its own."""
+    targets = [target for sample in samples for target in sample.targets[name]]
+    counts = Counter(_joined(marks) for sample in samples for *_, marks in _tags(sample.targets[name]))
+    tags = {f"{place}-{target.label}" for target in targets for place in "BI"}
+    tags |= {tag for tag, count in counts.items() if count >= _RARE_TAG}
+    return Task(name, ["", *sorted(tags)], sorted({target.category for target in targets if target.category}))
+
+
+def encode(sample: Sample, manifest: Manifest) -> Batch:
+    """One whole text, without the window axis."""
+    features = manifest.vocabulary.featurise(sample.text, sample.hints)
+    targets = np.zeros((len(features), len(manifest.tasks), 3), np.int64)
+    for index, task in enumerate(manifest.tasks):
+        rows, ids = targets[1:-1, index], {tag: number for number, tag in enumerate(task.tags)}
+        for start, end, marks in _tags(sample.targets[task.name]):
+            rows[start:end, TAG] = ids.get(_joined(marks)) or ids.get(marks[0], 0)
+        for number, target in enumerate(sample.targets[task.name], 1):
+            if target.category in task.classes:
+                rows[target.start : target.end, SPAN:] = number, task.classes.index(target.category)
+    return Batch(features, targets)
+
+
+def batches(samples: Iterable[Sample], manifest: Manifest, size: int, random: Random) -> list[Batch]:
+    """Shuffled batches of windows cut at random places. Windows with nothing for the last task are thinned."""
+    pieces, width = [], manifest.window
+    for sample in samples:
+        features, targets = encode(sample, manifest)
+        last = max(len(features) - width, 0)
+        for start in sorted({0, last, *range(random.randint(width // 2, width), last - width // 4, width)}):
+            piece = Batch(features[start : start + width], targets[start : start + width])
+            if start == 0 or piece.targets[:, -1, TAG].any() or random.random() < _KEEP_EMPTY_WINDOWS:
+                pieces.append(piece)
+    random.shuffle(pieces)
+    pieces.sort(key=lambda piece: len(piece.features))
+    stacked = [Batch(*map(_stack, zip(*pieces[i : i + size], strict=True))) for i in range(0, len(pieces), size)]
+    random.shuffle(stacked)
+    return stacked
+
+
+def _stack(arrays: Sequence[Ids]) -> Ids:
+    stacked = np.zeros((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]), np.int64)
+    for row, array in zip(stacked, arrays, strict=True):
+        row[: len(array)] = array
+    return stacked

@@ -1,0 +1,50 @@
+"""Write a network as a model folder."""
+
+import tempfile
+import warnings
+from pathlib import Path
+
+import torch
+from safetensors.torch import save
+
+from qiyao.onnx import load_onnxruntime
+from qiyao.runtime.features import HINTS
+from qiyao.runtime.folder import NETWORK, WEIGHTS, Manifest
+from qiyao.training.networks.network import Network
+
+
+def export(network: Network, manifest: Manifest, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    network.eval()
+    manifest.save(folder)
+    halved = {
+        name: tensor if name.endswith("counts") else tensor.half() for name, tensor in network.state_dict().items()
+    }
+    (folder / WEIGHTS).write_bytes(save(halved))
+    with tempfile.TemporaryDirectory() as scratch:
+        _trace(network, manifest, Path(scratch, NETWORK))
+        _quantise(Path(scratch, NETWORK), folder / NETWORK)
+
+
+def _trace(network: Network, manifest: Manifest, path: Path) -> None:
+    names = [f"{task.name}_{output}" for task in manifest.tasks for output in ("scores", "transitions")]
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the tracing exporter is deprecated, but it keeps an LSTM as one operator
+        torch.onnx.export(
+            network,
+            (torch.zeros(1, 8, HINTS.start + len(manifest.hints), dtype=torch.int64),),
+            path,
+            input_names=["features"],
+            output_names=names,
+            dynamic_axes={name: {0: "window", 1: "position"} for name in ("features", *names[::2])},
+            opset_version=17,
+            dynamo=False,
+        )
+
+
+def _quantise(source: Path, target: Path) -> None:
+    load_onnxruntime()
+    from onnxruntime.quantization import quantize_dynamic
+
+    # Weights of 7 bits, because 8 can saturate on a CPU without VNNI.
+    quantize_dynamic(source, target, op_types_to_quantize=["LSTM"], per_channel=True, reduce_range=True)
