@@ -5,22 +5,21 @@ For each job it sends None whenever it makes progress, then a contract or a mode
 
 import os
 import pickle
-import sys
 
 from qiyao.batch.job import extract_source
 from qiyao.errors import ModelError
 
 
 def serve() -> None:
-    with os.fdopen(os.dup(1), "wb") as answers:
+    with os.fdopen(0, "rb") as jobs, os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)  # whatever a library prints stays out of the answers
 
         def send(message: object = None) -> None:
             pickle.dump(message, answers)
             answers.flush()
 
-        while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-            source, model = pickle.load(sys.stdin.buffer)
+        while jobs.peek(1):
+            source, model = pickle.load(jobs)
             try:
                 send(extract_source(source, model, send))
             except ModelError as error:

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import exp, log
 
-from qiyao.contracts.labels import NEUTRAL_PREFIX, SIDES, Side, kind_of, party_label
+from qiyao.contracts.labels import DETAILS, NEUTRAL_PREFIX, SIDES, Side, kind_of, party_label
 from qiyao.runtime import Prediction
 
 _ONE_OWNER = {"name", "account_name", "account_number", "tax_id"}
 """Details whose value belongs to the same party wherever it stands."""
-_ONE_EACH = {"name", "account_number", "tax_id", "representative", "bank"}
 _ACCOUNT = {"account_name", "bank", "account_number"}
 _ACCOUNT_SPREAD = 24  # the most characters between two lines of one account's details
+_LONGEST_KEY = 24
 _SUREST = 6.0  # log-odds: no single window outweighs the rest of the document
 
 
@@ -39,9 +39,9 @@ def assign_parties(predictions: list[Prediction], text: str) -> list[Prediction]
             leaning = log((odds["A"] + 1e-9) / (odds["B"] + 1e-9))
             value = "".join(text[prediction.start : prediction.end].split())
             details.append(_Detail(prediction, kind_of(prediction.label), value, max(-_SUREST, min(leaning, _SUREST))))
+    _split_columns(details, text)
     _pool_equal_values(details)
     _keep_accounts_together(details)
-    _split_columns(details, text)
     for detail in details:
         settled.append(
             _owned(detail.prediction, "A" if detail.leaning > 0 else "B", 1 / (1 + exp(-abs(detail.leaning))))
@@ -86,16 +86,13 @@ def _runs(details: list[_Detail]) -> Iterator[list[_Detail]]:
 
 
 def _split_columns(details: list[_Detail], text: str) -> None:
-    """Two values side by side, where one party has both and the other none: the less certain one is the other's."""
-    for kind in sorted(_ONE_EACH):
-        alike = [detail for detail in details if detail.kind == kind]
-        if len({detail.leaning > 0 for detail in alike}) != 1:
-            continue
-        for left, right in pairwise(alike):
-            between = text[left.prediction.end : right.prediction.start]
-            if left.value != right.value and len(between) < 30 and "\n" not in between and not between.isalnum():
-                weaker = min(right, left, key=lambda detail: abs(detail.leaning))
-                leaning = -0.1 if weaker.leaning > 0 else 0.1
-                for detail in alike:
-                    detail.leaning = leaning if detail.value == weaker.value else detail.leaning
-                break
+    """`账号:1 账号:2`: a key that repeats on one line stands once for each party."""
+    for kind in DETAILS:
+        for left, right in pairwise(detail for detail in details if detail.kind == kind):
+            between = text[left.prediction.end : min(right.prediction.start, left.prediction.end + _LONGEST_KEY)]
+            key = between.strip()
+            repeats = len(key) > 2 and text[
+                max(left.prediction.start - _LONGEST_KEY, 0) : left.prediction.start
+            ].rstrip().endswith(key)
+            if repeats and "\n" not in between and key[0].isalpha() and left.value != right.value:
+                left.leaning, right.leaning = left.leaning - right.leaning, right.leaning - left.leaning

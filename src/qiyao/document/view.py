@@ -14,9 +14,10 @@ HAN = "\u3400-\u9fff"
 
 _DROP = "\0"
 _MARKUP = re.compile(rf"[{INVISIBLE}]+|(?<!\*)\*\*(?!\*)|^ *(?:#+ |[|│┃])|[|│┃] *$", re.MULTILINE)
-_RULE = re.compile(r"[|│┃]|[\u2500-\u257f]+|:?[-=][-=+]{2,}:?")
+_RULE = re.compile(r"\t?[|│┃]\t?|[\u2500-\u257f]+|:?[-=][-=+]{2,}:?")
 _SPACED_WORD = re.compile(rf"(?<![{HAN}])[{HAN}](?: +[{HAN}])+(?![{HAN}])")
 _PADDING = re.compile(r"[ _\t\n][ _\t\n\0]+|_")
+_MISSPELT_THREE = re.compile("参(?=[拾佰仟万元圆角])")  # also what the traditional 參 folds to
 _COLUMN_INDENT = 12
 _MOST_TABS = 4
 
@@ -30,8 +31,9 @@ def _squeeze(padding: str) -> str:
 
 
 _STEPS: list[tuple[re.Pattern[str], Callable[[str], str]]] = [
+    (_MISSPELT_THREE, lambda _: "叁"),
     (_MARKUP, lambda _: ""),
-    (_RULE, lambda rule: "\t" if rule in "|│┃" else " " * len(rule)),
+    (_RULE, lambda rule: "\t" if rule.strip() in "|│┃" else " " * len(rule)),
     (_SPACED_WORD, lambda word: word.replace(" ", _DROP)),
     (_PADDING, _squeeze),
 ]

@@ -10,6 +10,7 @@ from qiyao.document import Document
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
 from qiyao.readers.formats import Progress
+from qiyao.readers.garbage import is_garbage
 from qiyao.readers.layout import Sheet, lay_out
 from qiyao.readers.layout.sheet import Array, Rectangle, mapped
 from qiyao.readers.package import Element, Package, beside
@@ -53,18 +54,19 @@ class _Book:
             return "已损坏，无法读取"
 
     def _sheet(self, layers: list[Element], width: float, height: float) -> Sheet | str:
-        placed = [glyph for layer in layers for text in layer.iter("{*}TextObject") for glyph in _glyphs(text)]
+        placed = [glyph for layer in layers for run in layer.iter("{*}TextObject") for glyph in _glyphs(run)]
         for picture in layers[-1].iter("{*}ImageObject") if len(placed) < _SPARSE else ():
             *_, across, down = _numbers(picture.get("Boundary"))
             if across * down > width * height / 2:
                 from qiyao.readers.scans.images import read_frames
 
                 return next(read_frames(self._package.read(self._pictures[picture.get("ResourceID")])))
+        text = "".join(character for character, _ in placed)
+        if is_garbage(text):
+            return "的文字是乱码，请用 OFD 阅读器导出为 PDF 后再试"
         rules = [rule for layer in layers for path in layer.iter("{*}PathObject") for rule in _rules(path)]
         glyphs = np.array([(*box, 1) for _, box in placed], float).reshape(-1, 5)
-        return Sheet(
-            "".join(character for character, _ in placed), glyphs, width, height, rules, np.eye(2, 3) * _POINTS
-        )
+        return Sheet(text, glyphs, width, height, rules, np.eye(2, 3) * _POINTS)
 
 
 def _numbers(text: str | None) -> list[float]:

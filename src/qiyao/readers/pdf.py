@@ -1,9 +1,9 @@
 """PDF: each page's text layer or, where it has none worth reading, its picture."""
 
 import ctypes
-import re
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise
 from threading import Lock
 from typing import Any
 
@@ -11,12 +11,13 @@ import numpy as np
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from qiyao.document import HAN, Document
+from qiyao.document import Document
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
 from qiyao.readers.formats import Progress
+from qiyao.readers.garbage import is_garbage
 from qiyao.readers.layout import Sheet, lay_out
-from qiyao.readers.layout.sheet import Array, Rectangle, mapped
+from qiyao.readers.layout.sheet import Array, Mask, Rectangle, mapped
 from qiyao.readers.scans import LONGEST_SIDE, recognise
 
 _LOCK = Lock()  # PDFium is not thread-safe
@@ -25,8 +26,6 @@ _SPARSE = 120  # characters: a scan may carry a stamp or a scanner's footer as t
 _SCAN_COVER, _PICTURE_COVER = 0.7, 0.15
 _OUTLINED = 300  # shapes on a page without text, whose characters were turned into curves
 _FAINT = 170  # of 255: a watermark's lightness on white
-_PLAIN = re.compile(rf"[\s!-~{HAN}\u2000-\u27bf\u2e80-\u303f\uf000-\uf0ff\uff00-\uffef¥×·]")
-_COMMON = re.compile(r"[的合同方一为本在有不人以及定日年款价品单司号數價單號為]|[A-Za-z][aeiou][a-z]|\d\d")
 
 
 def read_pdf(data: bytes, progress: Progress) -> Document:
@@ -68,21 +67,13 @@ def _sheet(page: Any) -> Sheet | str:
     is_scan = (characters < _SPARSE and cover > _SCAN_COVER) or (
         characters < _SPARSE // 4 and (cover > _PICTURE_COVER or len(objects) > _OUTLINED)
     )
-    if not is_scan and not _is_garbage(sheet.text):
+    if not is_scan and not is_garbage(sheet.text):
         return sheet
     for picture in objects:
         if picture.type == raw.FPDF_PAGEOBJ_IMAGE:
             limits.PIXELS.check(np.prod(picture.get_px_size(), dtype=float))
     scale = LONGEST_SIDE / max(page.get_size())
     return recognise(lambda: page.render(scale, rev_byteorder=True).to_numpy()[..., :3].copy(), scale)
-
-
-def _is_garbage(text: str) -> bool:
-    """A font without a Unicode map yields odd signs, or real characters that make no words."""
-    text = "".join(text.split())
-    odd = len(_PLAIN.sub("", text))
-    letters = sum(map(str.isalpha, text))
-    return (odd > 8 and odd > 0.2 * len(text)) or (letters > 80 and len(_COMMON.findall(text)) < 0.015 * letters)
 
 
 def _text_sheet(page: Any, layer: Any, shapes: list[Any]) -> Sheet:
@@ -126,10 +117,10 @@ def _turned(page: Any, quarter_turns: int) -> tuple[Array, tuple[float, float]]:
     return affine, (max(width, 1), max(height, 1))
 
 
-def _is_watermark(layer: Any, boxes: Array) -> Array:
+def _is_watermark(layer: Any, boxes: Array) -> Mask:
     """Large and faint."""
     heights = boxes[:, 3] - boxes[:, 1]
-    marks: Array = heights > 1.7 * np.median(heights[heights > 0]) if heights.any() else heights > 0
+    marks: Mask = heights > 1.7 * np.median(heights[heights > 0]) if heights.any() else heights > 0
     channels = [ctypes.c_uint() for _ in range(4)]
     for index in np.flatnonzero(marks).tolist():
         raw.FPDFText_GetFillColor(layer, index, *channels)
@@ -163,7 +154,7 @@ def _rules(shape: Any, to_sheet: Array) -> Iterator[Rectangle]:
         return
     moves = [index for index, kind in enumerate(kinds) if index and kind == raw.FPDF_SEGMENT_MOVETO]
     for path in np.split(mapped(_to_pdf_space(np.array(points), shape), to_sheet), moves):
-        for part in zip(path, path[1:], strict=False) if stroked.value else [path]:
+        for part in pairwise(path) if stroked.value else [path]:
             (left, top), (right, bottom) = np.min(part, axis=0).tolist(), np.max(part, axis=0).tolist()
             if min(right - left, bottom - top) <= _THIN:
                 yield left, top, right, bottom

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from qiyao.errors import ModelError
-from qiyao.runtime.features import Vocabulary
+from qiyao.runtime.features import Ids, Vocabulary
 from qiyao.runtime.tags import Task
 
 FORMAT_VERSION = 1
@@ -23,6 +23,10 @@ class Manifest:
     """How many values each hint column takes."""
     window: int
     provenance: dict[str, Any]
+
+    def featurise(self, text: str, hints: Ids) -> Ids:
+        """A model reads as many hint columns as it was trained with, so new ones go at the end."""
+        return self.vocabulary.featurise(text, hints[:, : len(self.hints)])
 
     def save(self, folder: Path) -> None:
         content = {"format_version": FORMAT_VERSION, **asdict(self)}

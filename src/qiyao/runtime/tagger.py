@@ -1,5 +1,6 @@
 """A loaded model: text in, spans out."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,13 +8,14 @@ import numpy as np
 
 from qiyao.errors import ModelError
 from qiyao.onnx import load_onnxruntime, thread_budget
-from qiyao.runtime.crf import Lattice
-from qiyao.runtime.features import Ids
+from qiyao.runtime.crf import Floats, Lattice
+from qiyao.runtime.features import HINTS, Ids
 from qiyao.runtime.folder import NETWORK, Manifest
 from qiyao.runtime.tags import Prediction
-from qiyao.runtime.windows import windows
+from qiyao.runtime.windows import by_windows
 
-_BATCH = 16
+_NETWORK_BATCH = 16
+_CRF_WINDOWS = 256, 40, 32  # length, margin and batch: the CRF steps in Python, so many short windows are quickest
 
 
 def _open_session(path: Path) -> Any:
@@ -31,25 +33,29 @@ class Tagger:
     def __init__(self, folder: Path) -> None:
         self.manifest = Manifest.load(folder)
         self._session = _open_session(folder / NETWORK)
+        self._transitions = self._run(np.zeros((1, 1, HINTS.start + len(self.manifest.hints)), np.int64))[1::2]
 
     def tag(self, text: str, hints: Ids) -> dict[str, list[Prediction]]:
         """Each task's spans, decoded once over the whole text, so that no window's edge cuts one.
 
         A batch holds windows of one text only: int8 scales depend on the batch, and a result must not.
         """
-        tasks = self.manifest.tasks
-        features = self.manifest.vocabulary.featurise(text, hints)
-        cuts = windows(len(features), 2 * self.manifest.window, margin=self.manifest.window // 6)
-        stitched = [np.empty((len(features), len(task.tags) + len(task.classes)), np.float32) for task in tasks]
-        for first in range(0, len(cuts), _BATCH):
-            batch = cuts[first : first + _BATCH]
-            outputs = self._session.run(None, {"features": np.stack([features[window.read] for window in batch])})
-            for task, whole, scores, transitions in zip(tasks, stitched, outputs[::2], outputs[1::2], strict=True):
-                emissions = scores[..., : len(task.tags)]
-                emissions[:] = Lattice(emissions, transitions).marginals()
-                for window, rows in zip(batch, scores, strict=True):
-                    whole[window.read][window.kept] = rows[window.kept]
-        return {
-            task.name: task.decode(*np.hsplit(whole[1:-1], [len(task.tags)]))
-            for task, whole in zip(tasks, stitched, strict=True)
-        }
+        manifest = self.manifest
+        features = manifest.featurise(text, hints)
+        scores = by_windows(self._scores, features, 2 * manifest.window, manifest.window // 6, _NETWORK_BATCH)
+        found = {}
+        for task, transitions in zip(manifest.tasks, self._transitions, strict=True):
+            emissions, classes, scores = np.hsplit(scores, [len(task.tags), len(task.tags) + len(task.classes)])
+            marginals = by_windows(partial(_marginals, transitions), emissions, *_CRF_WINDOWS)
+            found[task.name] = task.decode(marginals[1:-1], classes[1:-1])
+        return found
+
+    def _scores(self, features: Ids) -> Floats:
+        return np.concatenate(self._run(features)[::2], axis=-1)
+
+    def _run(self, features: Ids) -> list[Floats]:
+        return list(self._session.run(None, {"features": features}))
+
+
+def _marginals(transitions: Floats, emissions: Floats) -> Floats:
+    return Lattice(emissions, transitions).marginals()

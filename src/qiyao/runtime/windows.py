@@ -1,8 +1,12 @@
 """Cut a text into overlapping windows of one length, so that a batch needs no padding."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from math import ceil
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 
 class Window(NamedTuple):
@@ -22,3 +26,15 @@ def windows(length: int, longest: int, margin: int) -> list[Window]:
         Window(slice(start, start + size), slice(left - start, right - start))
         for start, (left, right) in zip(starts, pairwise(seams), strict=True)
     ]
+
+
+def by_windows(
+    compute: Callable[[NDArray[Any]], NDArray[Any]], rows: NDArray[Any], longest: int, margin: int, batch_size: int
+) -> NDArray[np.float32]:
+    """Run `compute` on batches of windows over `rows`, and stitch its results into a row for each."""
+    cuts, kept = windows(len(rows), longest, margin), []
+    for first in range(0, len(cuts), batch_size):
+        batch = cuts[first : first + batch_size]
+        results = compute(np.stack([rows[window.read] for window in batch]))
+        kept += [result[window.kept].astype(np.float32) for window, result in zip(batch, results, strict=True)]
+    return np.concatenate(kept)

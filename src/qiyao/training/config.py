@@ -35,7 +35,9 @@ class Config:
 
     # The run.
     augment: bool = True
-    epochs: int = 60
+    teacher_epochs: int = 10
+    """A first round, after which the model labels the blank forms for the second. 0 leaves them out."""
+    epochs: int = 40
     window: int = 320
     batch_size: int = 24
     learning_rate: float = 0.004
@@ -43,7 +45,9 @@ class Config:
     clip: float = 5.0
     dropout: float = 0.25
     token_dropout: float = 0.05
-    threads: int = 2
+    adversarial: float = 0.0
+    """The size of FGM's push, as a share of the input's. Above 0, a step takes twice as long."""
+    threads: int = 1
     seed: int = 0
 
     @classmethod

@@ -15,7 +15,7 @@ import torch
 from qiyao.runtime.features import FIRST_ID
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
-from qiyao.training.corpus.samples import Sample, batches, define_task
+from qiyao.training.corpus.samples import Batch, Sample, batches, define_task
 from qiyao.training.corpus.vocabulary import build_vocabulary
 from qiyao.training.export import export
 from qiyao.training.networks.network import Network
@@ -23,49 +23,76 @@ from qiyao.training.networks.pretrained import start_from_bert
 
 log = logging.getLogger(__name__)
 
-Draw = Callable[[Random], list[Sample]]
-
-_WARM_UP, _DECAY = 0.02, 0.6  # shares of the run
+_WARM_UP, _DECAY = 0.02, 0.6  # shares of a round
 _SAVE_EVERY = 5
 
 
-def train(draw: Draw, hints: list[int], lexicon: set[str], config: Config, folder: Path, sources: Any) -> None:
-    """Write a model folder, every few epochs and at the end."""
-    _keep_freed_memory()
-    torch.set_num_threads(config.threads)
-    torch.manual_seed(config.seed)
-    random = Random(config.seed)
-    samples = draw(random)
-    vocabulary, word_counts = build_vocabulary([sample.text for sample in samples], lexicon)
-    tasks = [define_task(name, samples) for name in samples[0].targets]
-    manifest = Manifest(vocabulary, tasks, hints, config.window, {"config": asdict(config), "sources": sources})
-    network = Network(manifest, config)
-    if network.input.lexicon:
-        network.input.lexicon.counts[FIRST_ID:] = torch.tensor(word_counts)
-    if config.pretrained_characters:
-        start_from_bert(network.input, vocabulary, config.pretrained_characters)
+class Trainer:
+    def __init__(self, manifest: Manifest, word_counts: list[int], config: Config) -> None:
+        _keep_freed_memory()
+        torch.set_num_threads(config.threads)
+        torch.manual_seed(config.seed)
+        self._manifest, self._config, self._random = manifest, config, Random(config.seed)
+        self.network = Network(manifest, config)
+        if self.network.input.lexicon:
+            self.network.input.lexicon.counts[FIRST_ID:] = torch.tensor(word_counts)
+        if config.pretrained_characters:
+            start_from_bert(self.network.input, manifest.vocabulary, config.pretrained_characters)
 
-    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=config.weight_decay, fused=True)
-    fast_bfloat16 = torch.cpu._is_avx512_bf16_supported()
-    started = time.monotonic()
-    for epoch in range(1, config.epochs + 1):
-        network.train()
-        steps, total = batches(draw(random), manifest, config.batch_size, random), 0.0
-        for step, batch in enumerate(steps):
-            done = (epoch - 1 + (step + 0.5) / len(steps)) / config.epochs
-            optimiser.param_groups[0]["lr"] = config.learning_rate * min(done / _WARM_UP, 1, (1 - done) / _DECAY)
-            with torch.autocast("cpu", torch.bfloat16, enabled=fast_bfloat16):
-                loss = network.loss(*map(torch.from_numpy, batch))
-            optimiser.zero_grad()
-            torch.autograd.backward(loss)
-            torch.nn.utils.clip_grad_norm_(network.parameters(), config.clip)
-            optimiser.step()
-            total += loss.item()
-        minutes = (time.monotonic() - started) / 60
-        left = minutes * (config.epochs / epoch - 1)
-        log.info("epoch %d: loss %.2f, %.1f minutes so far, %.0f left", epoch, total / len(steps), minutes, left)
-        if epoch % _SAVE_EVERY == 0 or epoch == config.epochs:
-            export(network, manifest, folder)
+    def fit(self, draw: Callable[[Random], list[Sample]], epochs: int, folder: Path) -> None:
+        """One round, in which the learning rate rises and falls. It writes the model folder every few epochs."""
+        network, config = self.network, self._config
+        optimiser = torch.optim.AdamW(
+            network.parameters(), betas=(0.9, 0.98), weight_decay=config.weight_decay, fused=True
+        )
+        started = time.monotonic()
+        for epoch in range(1, epochs + 1):
+            network.train()
+            steps, total = batches(draw(self._random), self._manifest, config.batch_size, self._random), 0.0
+            for step, batch in enumerate(steps):
+                done = (epoch - 1 + (step + 0.5) / len(steps)) / epochs
+                optimiser.param_groups[0]["lr"] = config.learning_rate * min(done / _WARM_UP, 1, (1 - done) / _DECAY)
+                optimiser.zero_grad()
+                total += _backward(network, batch, config.adversarial)
+                torch.nn.utils.clip_grad_norm_(network.parameters(), config.clip)
+                optimiser.step()
+            minutes = (time.monotonic() - started) / 60
+            log.info("epoch %d of %d: loss %.2f, %.1f minutes", epoch, epochs, total / len(steps), minutes)
+            if epoch % _SAVE_EVERY == 0 or epoch == epochs:
+                export(network, self._manifest, folder)
+
+
+def prepare(
+    samples: list[Sample], more_text: list[str], hints: list[int], lexicon: set[str], config: Config, sources: Any
+) -> Trainer:
+    """A trainer whose tasks are those of `samples`, and whose vocabulary also covers `more_text`."""
+    texts = [sample.text for sample in samples] + more_text
+    vocabulary, word_counts = build_vocabulary(texts, lexicon, bool(config.bigram_width), bool(config.word_width))
+    tasks = [define_task(name, samples) for name in samples[0].targets]
+    provenance = {"config": asdict(config), "sources": sources}
+    return Trainer(
+        Manifest(vocabulary, tasks, hints if config.hint_width else [], config.window, provenance), word_counts, config
+    )
+
+
+def _backward(network: Network, batch: Batch, adversarial: float) -> float:
+    """Add a batch's gradient and, for FGM, the gradient at input vectors pushed the way that hurts most."""
+    features, targets = map(torch.from_numpy, batch)
+
+    def accumulate(vectors: torch.Tensor) -> float:
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
+            loss = network.loss(vectors, targets)
+        torch.autograd.backward(loss)
+        return loss.item()
+
+    embedded = network.input(features)
+    vectors = embedded.detach().requires_grad_()
+    loss = accumulate(vectors)
+    if adversarial and vectors.grad is not None:
+        size, slope = (torch.linalg.vector_norm(t, dim=(1, 2), keepdim=True) for t in (vectors.detach(), vectors.grad))
+        accumulate(vectors + vectors.grad * (adversarial * size / slope.clamp(min=1e-12)))
+    embedded.backward(vectors.grad)
+    return loss
 
 
 def _keep_freed_memory() -> None:

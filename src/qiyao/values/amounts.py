@@ -44,6 +44,7 @@ def parse_amount(text: str, scale: int = 1) -> Decimal | None:
 
 
 def _in_words(text: str) -> Decimal | None:
+    text = re.sub("(?<=元)角?分?$|(?<=角)分$", "", text)  # a form's boxes, left empty
     text = _EMPTY_BOX.sub(lambda box: "零" + box[0].lstrip("/×⊗ⓧX-"), text) if not text.isascii() else text
     if (point := _POINT.fullmatch(text)) and (whole := parse_count(point[1])) is not None:
         return Decimal(f"{whole}.{''.join(str(DIGITS[digit]) for digit in point[2])}") * _SCALES[point[3]]

@@ -25,6 +25,9 @@ def compact(text: str) -> str:
 def parse_count(text: str) -> int | None:
     """`12`, `十二`, `壹拾贰` and `叁拾万零陆仟` as numbers."""
     text = compact(text).replace("廿", "二十").replace("卅", "三十")
+    if twice := re.fullmatch(r"([^()]+)\(([^()]+)\)", text):  # 两(2)
+        first, second = map(parse_count, twice.groups())
+        return first if first == second else None
     if re.fullmatch(r"[0-9]{1,18}", text):
         return int(text)
     if not 0 < len(text) < 60:

@@ -20,7 +20,9 @@ _PAYEE = re.compile(
     f"|转让|出让|让与|许可|特许|经营|服务|施工|设计|监理|勘察|咨询|中标|成交|居间|行纪|开发|贷款|出口|种植|养殖){_ENDING}|房东"
     f"|(?:[卖供售销][{HAN}]?|受聘|提供[{HAN}]{{0,2}}){_ENDING}"
 )
-_OUTSIDER = re.compile("[鉴见公]证(?:方|人|单位|机关)|担保(?:方|人|单位)|保证人|代理机构|经纪机构")
+_OUTSIDER = re.compile(
+    "[鉴见公]证(?:方|人|单位|机关)|担保(?:方|人|单位)|保证人|代理机构|经纪机构|中[间介]人|中介方|主办单位|备案(?:机关|单位)|第三方"
+)
 
 _SPACE = f"[ {GAP}]"
 _BRACKETS = rf"(?:{_SPACE}?\([^()\n]{{1,16}}\)){{0,3}}"
@@ -43,10 +45,13 @@ _NAME = (
 )
 _NAME_AFTER = re.compile(rf"[)”\"]?{_BRACKETS}(?:名称|全称)?{_BRACKETS}[:\t {GAP}]{{1,3}}{_BRACKETS}{_SPACE}?{_NAME}")
 _NAME_BEFORE = re.compile(rf"(?<![{HAN}A-Z0-9)])({_NAME_CHARACTER}{{2,30}})[ ,({GAP}]{{1,3}}{_CALLED}$")
+_COMPANY = re.compile(
+    rf"(?:(?<![{HAN}])|[由与向及])((?:(?![由与向及的]){_NAME_CHARACTER}){{4,30}}?公司(?:[{HAN}]{{0,8}}?分公司)?)"
+)
 _NOT_A_NAME = re.compile(
     "[甲乙丙双买卖供需]方|盖章|签字|签章|地址|代表|年月|日期|名称|电话|应当|负责|合同|承担|同意|是指|一方|单位|[的或]"
 )
-_IS_HEADING = re.compile(rf"[)”\"]?(?:名称|全称|盖章|签章|签字|代表)?{_BRACKETS}[:\s]|{_SPACE}?\([^()\n]{{0,6}}章\)")
+_IS_HEADING = re.compile(rf"[)”\"]?(?:名称|全称|盖章|签章|签字|代表)?{_BRACKETS}[:\s/]|{_SPACE}?\([^()\n]{{0,6}}章\)")
 
 _WORDS_BETWEEN = r"[^,。;\n]"
 _PAYS = r"(?:(?<![交给托])付|结清|汇[入款至]|打[入款]|[交缴][纳租清费])"
@@ -94,10 +99,16 @@ class Cast:
             party = self._aliases[alias[0]]
             if party in names.values():
                 continue
-            is_definition = "称" in self._text[max(alias.start() - 4, 0) : alias.start()]
+            is_definition = re.search("[称叫“]", self._text[max(alias.start() - 4, 0) : alias.start()])
             found = _NAME_AFTER.match(self._text, alias.end())
             if is_definition and not (found and ":" in found[0]):
                 found = _NAME_BEFORE.search(self._text, max(alias.start() - 50, 0), alias.start())
+                if not found or not _COMPANY.fullmatch(found[1]):
+                    sentence = re.split(
+                        f"[。;\n]|{_any_of(self._aliases).pattern}[”)]",
+                        self._text[max(alias.start() - 160, 0) : alias.start()],
+                    )[-1]
+                    found = _COMPANY.search(sentence) or found
             if found and found[1] not in self._aliases and not _NOT_A_NAME.search(found[1]) and not found[1].isascii():
                 names.setdefault(found[1], party)
         return names
@@ -132,9 +143,11 @@ def _declared_aliases(text: str) -> Iterator[tuple[str, str]]:
         for match in _ROLE_AFTER.finditer(text)
         for role in re.split("[/、,]", match[2] or match[3])
     ]
-    for match in _ORDINAL_AFTER.finditer(text):
-        if before := _ROLE_BEFORE.search(text, max(match.start() - 70, 0), match.start()):
-            pairs.append((match.start(), before[1], match[1] + "方"))
+    pairs += [
+        (match.start(), before[1], match[1] + "方")
+        for match in _ORDINAL_AFTER.finditer(text)
+        if (before := _ROLE_BEFORE.search(text, max(match.start() - 70, 0), match.start()))
+    ]
     for _, role, ordinal in sorted(pairs)[:30][::-1]:
         if 2 <= len(role) <= 10 and not _NOT_A_ROLE.search(role):
             yield role, _ORDINALS[ordinal]

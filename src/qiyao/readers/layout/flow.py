@@ -11,7 +11,9 @@ _NUMBERING = re.compile(
 )
 _KEY = re.compile(r"[^，。；、,;\d]{2,16}[：:]")
 _KEY_IN_PROSE = re.compile(r"[^：:]*[：:].*[，。；]|[^：:]*[大小]写")
+_HALF_A_KEY = re.compile(r" [\u4e00-\u9fff]$")
 _UNBREAKABLE = re.compile(r"[!-~]+|.[，。；：、）”》]?")
+_FILLED_BLANK = re.compile(r"\d_?\|_?(?:[年月日%％份]|万?元(?![\u4e00-\u9fff]))|[年月于第]\|_?\d")
 _SENTENCE_END = tuple("。；;！？")
 _ALIGNED = 0.6  # ems
 _MOST_LEADING = 3.2  # ems from one line of a paragraph to the next
@@ -54,20 +56,21 @@ def flow(lines: list[Placed]) -> list[int]:
         starts = [piece.left for other in neighbours for piece in _columns(other)[1:]]
         row = _Row(placed, [_Cell(list(piece.order), piece, piece) for piece in _columns(line)])
         aligned = [any(abs(cell.first.left - start) < _ALIGNED * line.em for start in starts) for cell in row.cells]
-        row.in_columns = any(aligned[1:]) or (len(row.cells) > 2 and "，" not in line.text)
+        row.in_columns = any(aligned[1:]) or (len(row.cells) > 2 and not re.search("[，。；]", line.text))
         row.indented = aligned[0] and line.left > placed.edge * 0.4
         rows.append(row)
     return [number for row in rows for number in (NEWLINE, *_joined(row))][1:]
 
 
 def _columns(line: Line) -> list[Piece]:
-    """The pieces, with a spaced-out key (电  话：) and the value of a key held together."""
+    """The pieces, with a spaced-out key (电  话：), the value of a key and a filled-in date held together."""
     columns: list[Piece] = []
     for piece in line.pieces:
         last = columns[-1] if columns else None
         spaced_key = last and re.fullmatch(r"(?:\D  )*\D", last.text) and re.fullmatch(r"\D(?:[：:（(].*)?", piece.text)
         dangling = last and last.text[-1] in "：:" and not _KEY.match(piece.text) and len(piece.text) > 1
-        if last and (spaced_key or dangling) and piece.left - last.right < 5 * line.em:
+        filled_in = last and _FILLED_BLANK.search(f"{last.text[-2:]}|{piece.text[:2]}")
+        if last and (spaced_key or dangling or filled_in) and piece.left - last.right < 5 * line.em:
             order = [*last.order, SPACE, SPACE, *piece.order]
             columns[-1] = Piece(order, f"{last.text}  {piece.text}", last.left, piece.right)
         else:
@@ -84,7 +87,8 @@ def _joined(row: _Row) -> list[int]:
 
 def _wraps_onto(last: Piece, room: float, piece: Piece, em: float) -> bool:
     """Whether a line ended because the start of the next did not fit in the `room` that was left."""
-    if _NUMBERING.match(piece.text) or (_KEY.match(piece.text) and not _KEY_IN_PROSE.match(piece.text)):
+    is_key = _KEY.match(piece.text) and not _KEY_IN_PROSE.match(piece.text) and not _HALF_A_KEY.search(last.text)
+    if is_key or _NUMBERING.match(piece.text) or (last.text.endswith("日") and re.match(r"\d{4}年", piece.text)):
         return False
     if last.text[-1].isdigit() and piece.text[0].isdigit():
         return room < em

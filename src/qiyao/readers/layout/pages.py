@@ -55,7 +55,8 @@ def _order(sheets: Sequence[Sheet]) -> list[int]:
     blocks: list[Placed | TableRow] = []
     for sheet, rows, lines in zip(sheets, tables, without_furniture(prose, [s.height for s in sheets]), strict=True):
         edge = _right_edge(lines, sheet.width)
-        page = sorted([*rows, *lines], key=lambda block: block.middle)
+        page: list[Line | TableRow] = [*rows, *lines]
+        page.sort(key=lambda block: block.middle)
         if page and blocks and _continue_row(blocks[-1], page[0]):
             page.pop(0)
         blocks += [Placed(block, edge) if isinstance(block, Line) else block for block in page]

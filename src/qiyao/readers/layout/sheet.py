@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from qiyao.document.document import BOTTOM, LEFT, RIGHT, TOP
 
 Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 Indexes = NDArray[np.intp]
 Rectangle = tuple[float, float, float, float]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from qiyao.readers.layout.flow import Placed
 from qiyao.readers.layout.lines import Glyphs
-from qiyao.readers.layout.sheet import Array, Indexes, Rectangle
+from qiyao.readers.layout.sheet import Array, Indexes, Mask, Rectangle
 
 _TOUCH = 0.35  # ems
 _MOST_RULES = 400  # of each direction; more are a drawing, not a table
@@ -51,9 +51,9 @@ def _grid(rules: Sequence[Rectangle], em: float) -> tuple[Array, Array]:
     return uprights[meets.sum(axis=1) >= 2], levels[meets.sum(axis=0) >= 2]
 
 
-def _spans(strokes: Array, positions: Array, touch: float = 0) -> Array:
+def _spans(strokes: Array, positions: Array, touch: float = 0) -> Mask:
     """For each position and each stroke, whether the stroke runs past it."""
-    spans: Array = (strokes[:, 1] - touch <= positions[:, None]) & (positions[:, None] <= strokes[:, 2] + touch)
+    spans: Mask = (strokes[:, 1] - touch <= positions[:, None]) & (positions[:, None] <= strokes[:, 2] + touch)
     return spans
 
 

@@ -2,20 +2,23 @@
 
 import logging
 from pathlib import Path
+from random import Random
 from typing import Annotated
 
 import typer
 
 from qiyao.contracts.cues import HINT_SIZES
+from qiyao.document import View
 from qiyao.training.config import Config
 from qiyao.training.contracts.recipe import Recipe
+from qiyao.training.contracts.self_training import label, unlabelled_forms
 from qiyao.training.corpus.files import read_examples
 from qiyao.training.corpus.vocabulary import read_lexicon
-from qiyao.training.trainer import train
+from qiyao.training.trainer import prepare
 
 
 def main(
-    data: Annotated[Path, typer.Option(exists=True, help="Holds contracts/train.jsonl, values/ and lexicon/.")],
+    data: Annotated[Path, typer.Option(exists=True, help="Holds contracts/, forms/, values/ and lexicon/.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
     corpus: Annotated[Path, typer.Option(exists=True, help="Marked-up contracts.")] = Path("corpus/train"),
     config: Annotated[Path | None, typer.Option(exists=True, help="TOML that overrides the defaults.")] = None,
@@ -24,10 +27,17 @@ def main(
     logging.basicConfig(level=logging.ERROR, format="%(message)s")
     logging.getLogger("qiyao").setLevel(logging.INFO)
     settings = Config.load(config) if config else Config()
-    forms, drafted = read_examples(data / "contracts" / "train.jsonl"), read_examples(corpus)
+    filled, drafted = read_examples(data / "contracts" / "train.jsonl"), read_examples(corpus)
+    blank = unlabelled_forms(data) if settings.teacher_epochs else []
     lexicon = read_lexicon(sorted((data / "lexicon").glob("*/*.txt*")))
-    sources = {"filled_forms": len(forms), "drafted_contracts": len(drafted)}
-    train(Recipe(forms + drafted, data / "values", settings).draw, HINT_SIZES, lexicon, settings, output, sources)
+    sources = {"filled_forms": len(filled), "drafted_contracts": len(drafted), "blank_forms": len(blank)}
+    recipe = Recipe(filled + drafted, data / "values", settings)
+    blank_texts = [View(form.text).text for form in blank]
+    trainer = prepare(recipe.draw(Random(settings.seed)), blank_texts, HINT_SIZES, lexicon, settings, sources)
+    if blank:
+        trainer.fit(recipe.draw, settings.teacher_epochs, output)
+        recipe.self_labelled = label(blank, output)
+    trainer.fit(recipe.draw, settings.epochs, output)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,17 @@ _ACCOUNT_LEADS = [
     "{}确认以下账户为唯一收款账户，如有变更应书面通知{other}：",
     "款项由{other}转入下列账户：",
 ]
+_OUTSIDERS = [
+    "丙方",
+    "丙方（盖章）",
+    "鉴证方",
+    "见证单位（章）",
+    "担保人",
+    "代理机构",
+    "承运单位",
+    "市场主办方",
+    "监理单位",
+]
 _INVOICE_LEADS = ["{}开票信息：", "{}开票资料如下：", "{other}按以下信息向{}开具发票：", "{}付款账户："]
 
 
@@ -83,9 +94,11 @@ class _Block:
         if layout == "prose":
             return "\n".join("，".join(lines).replace("\t", "：") + "。" for lines in (left, right))
         if layout == "stacked" or (layout == "names" and random.random() < 0.5):
-            return "\n".join(left + right)
-        gap = random.choice(["\t", "\t", "      ", " "])
-        return "\n".join(map(gap.join, zip(left, right, strict=True)))
+            return "\n".join(left + right + self._outsider(rows))
+        gap = random.choice(["\t", "\t", "      ", "      ", " ", ""])
+        if layout == "columns" and random.random() < 0.2:  # a cell for each party
+            return "\n".join(left) + "\t" + "\n".join(right + self._outsider(rows))
+        return "\n".join([*map(gap.join, zip(left, right, strict=True)), *self._outsider(rows)])
 
     def account(self) -> str:
         """The payee's account, or the payer's invoice details, as they stand in a payment clause."""
@@ -102,6 +115,13 @@ class _Block:
         if any(verb in lead for verb in ("汇入", "转入", "开具", "唯一")):
             lead = f"[[支付|{lead}]]"
         return lead + "\n" + random.choice(["\n", "\n", "；", "  "]).join(self._lines(rows, side))
+
+    def _outsider(self, rows: list[tuple[str, str]]) -> list[str]:
+        """Now and then a third party, whose details get no label."""
+        if self._random.random() > 0.2:
+            return []
+        heading = self._random.choice(_OUTSIDERS) + self._colon + self._inventor.invent("name")
+        return [heading, *(key + self._colon + self._inventor.invent(kind.lstrip("-")) for kind, key in rows)]
 
     def _heading(self, side: Side, seal: str, own_row: bool, bare: bool) -> list[str]:
         name = self._value("name", side)

@@ -14,10 +14,13 @@ from qiyao.training.contracts.party_blocks import add_party_block
 from qiyao.training.corpus.example import Example
 from qiyao.training.corpus.samples import Sample, Target
 
+_SELF_LABELLED_SHARE = 0.25  # in each epoch
+
 
 class Recipe:
     def __init__(self, examples: Sequence[Example], values: Path, config: Config) -> None:
         self._examples, self._config = [damage.join_wrapped_clauses(example) for example in examples], config
+        self.self_labelled: list[Example] = []
         inventor = Inventor(values, self._examples, Random(config.seed))
         # Each change, in order, with the share of contracts that get it.
         self._changes: list[tuple[float, Callable[[Example, Random], Example]]] = [
@@ -30,7 +33,7 @@ class Recipe:
             (0.8, redraw.redraw_amounts),
             (0.8, redraw.redraw_dates),
             (0.5, redraw.redraw_counts),
-            (0.3, lambda example, random: add_party_block(example, inventor, random)),
+            (0.4, lambda example, random: add_party_block(example, inventor, random)),
             (0.25, redraw.blank_out),
             (0.1, damage.pad_values),
             (0.1, damage.drop_colons),
@@ -42,7 +45,10 @@ class Recipe:
         ]
 
     def draw(self, random: Random) -> list[Sample]:
-        examples = (self.vary(example, random) if self._config.augment else example for example in self._examples)
+        examples = self._examples + random.sample(
+            self.self_labelled, int(len(self.self_labelled) * _SELF_LABELLED_SHARE)
+        )
+        examples = [self.vary(example, random) for example in examples] if self._config.augment else examples
         return [to_sample(example, self._config) for example in examples]
 
     def vary(self, example: Example, random: Random) -> Example:

@@ -38,6 +38,7 @@ def spell_in_words(amount: Decimal, random: Random) -> str:
     yuan, cents = divmod(int(amount * 100), 100)
     jiao, fen = divmod(cents, 10)
     whole = spell_capitals(yuan) + random.choice("元元元元圆")
+    whole = whole.replace("叁", "参") if random.random() < 0.05 else whole
     if not cents:
         return whole + random.choice(["整"] * 7 + ["正", ""])
     return (

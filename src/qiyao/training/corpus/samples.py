@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -47,7 +48,7 @@ def _tags(targets: Iterable[Target]) -> Iterator[tuple[int, int, list[str]]]:
     waiting = sorted(set(targets), key=lambda target: (-target.start, target.end, target.label))
     edges = sorted({edge for target in waiting for edge in (target.start, target.start + 1, target.end)})
     active: list[Target] = []
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         while waiting and waiting[-1].start == start:
             active.append(waiting.pop())
         if active := [target for target in active if target.end > start]:
@@ -69,7 +70,7 @@ def define_task(name: str, samples: Sequence[Sample]) -> Task:
 
 def encode(sample: Sample, manifest: Manifest) -> Batch:
     """One whole text, without the window axis."""
-    features = manifest.vocabulary.featurise(sample.text, sample.hints)
+    features = manifest.featurise(sample.text, sample.hints)
     targets = np.zeros((len(features), len(manifest.tasks), 3), np.int64)
     for index, task in enumerate(manifest.tasks):
         rows, ids = targets[1:-1, index], {tag: number for number, tag in enumerate(task.tags)}

@@ -16,15 +16,17 @@ def read_lexicon(paths: Iterable[Path]) -> set[str]:
     return {fold(line[0]) for line in lines if line and len(line[0]) <= LONGEST_WORD}
 
 
-def build_vocabulary(texts: Sequence[str], lexicon: set[str]) -> tuple[Vocabulary, list[int]]:
+def build_vocabulary(
+    texts: Sequence[str], lexicon: set[str], with_bigrams: bool, with_words: bool
+) -> tuple[Vocabulary, list[int]]:
     """The vocabulary of the training texts, and how often each of its words stands in them."""
     characters: Counter[str] = Counter("".join(lexicon))
     bigrams: Counter[str] = Counter()
     words: Counter[str] = Counter()
     for text in texts:
         characters.update(text)
-        bigrams.update({text[start : start + 2] for start in range(len(text) - 1)})
-        for length in range(1, LONGEST_WORD + 1):
+        bigrams.update({text[start : start + 2] for start in range(len(text) - 1)} if with_bigrams else ())
+        for length in range(1, LONGEST_WORD + 1) if with_words else ():
             grams = (text[start : start + length] for start in range(len(text) - length + 1))
             words.update(filter(lexicon.__contains__, grams))
 

@@ -59,14 +59,14 @@ class Head(nn.Module):
         return torch.cat([part.softmax(-1) for part in parts], -1)
 
     def loss(self, scores: Tensor, targets: Tensor) -> Tensor:
-        emissions, class_scores = scores.float().split(self.sizes, -1)
+        emissions, class_scores = torch.split(scores.float(), self.sizes, -1)
         loss: Tensor = self.crf(emissions, targets[..., TAG])
         windows, positions = targets[..., SPAN].nonzero(as_tuple=True)
         if not len(windows):
             return loss
         marked = targets[windows, positions]
         keys = marked[:, SPAN] * len(targets) + windows
-        _, spans, lengths = keys.unique(return_inverse=True, return_counts=True)
+        _, spans, lengths = torch.unique(keys, return_inverse=True, return_counts=True)
         sums = class_scores.new_zeros(len(lengths), self.sizes[1]).index_add(0, spans, class_scores[windows, positions])
         classes = torch.zeros_like(lengths).scatter(0, spans, marked[:, CLASS])
         pooled = sums / lengths.unsqueeze(-1)

@@ -30,7 +30,15 @@ class Network(nn.Module):
 
     def forward(self, features: Tensor) -> tuple[Tensor, ...]:
         """Each task's scores and then its transitions, as the runtime expects them."""
-        states = self._dropped(self.input(features))
+        return self._decode(self.input(features))
+
+    def loss(self, vectors: Tensor, targets: Tensor) -> Tensor:
+        """The sum of the tasks' losses, for a mean window. `vectors` come from the input layer."""
+        parts = zip(self.heads, self._decode(vectors)[::2], targets.unbind(2), strict=True)
+        return torch.stack([head.loss(scores, wanted) for head, scores, wanted in parts]).sum() / len(vectors)
+
+    def _decode(self, vectors: Tensor) -> tuple[Tensor, ...]:
+        states = self._dropped(vectors)
         for layer in self.encoder:
             states = self._dropped(layer(states)[0])
         outputs: list[Tensor] = []
@@ -38,11 +46,6 @@ class Network(nn.Module):
             fed = earlier.probabilities(outputs[-2]) if earlier and head.from_fed else None
             outputs += head(states, fed), head.crf.transitions
         return tuple(outputs)
-
-    def loss(self, features: Tensor, targets: Tensor) -> Tensor:
-        """The sum of the tasks' losses, for a mean window."""
-        parts = zip(self.heads, self(features)[::2], targets.unbind(2), strict=True)
-        return torch.stack([head.loss(scores, wanted) for head, scores, wanted in parts]).sum() / len(features)
 
     def _dropped(self, states: Tensor) -> Tensor:
         """One mask for a whole window: drawing one for each character takes a fifth of a step on a CPU."""

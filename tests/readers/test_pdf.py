@@ -1,0 +1,145 @@
+from io import BytesIO
+from random import Random
+
+import pytest
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfgen.canvas import Canvas
+
+from qiyao.errors import UnreadableError
+from qiyao.readers import read, scans
+from qiyao.readers.garbage import is_garbage
+
+registerFont(UnicodeCIDFont("STSong-Light"))
+FULL = (
+    "甲方应当在货物验收合格并收到发票之日起三十日内向乙方付"  # 27 characters, which fill the line between the margins
+)
+LEFT, WIDTH, HEIGHT = 50, 370, 500
+
+
+def pdf(*pages, rotation=0):
+    """A page is a list of (x, y from the top, text) and of functions that draw."""
+    canvas = Canvas(data := BytesIO(), (WIDTH, HEIGHT))
+    for page in pages:
+        canvas.setFont("STSong-Light", 10)
+        for item in page:
+            if callable(item):
+                item(canvas)
+            else:
+                canvas.drawString(item[0], HEIGHT - item[1], item[2])
+        canvas.showPage()
+    canvas.save()
+    return data.getvalue()
+
+
+def grid(xs, ys):
+    return lambda canvas: canvas.grid(xs, [HEIGHT - y for y in ys])
+
+
+def test_wrapped_lines_rejoin_and_numbered_ones_do_not():
+    page = [(LEFT, 100, FULL), (LEFT, 115, "款。"), (LEFT, 130, FULL), (LEFT, 145, "二、交货")]
+    assert read(pdf(page)).text == f"{FULL}款。\n{FULL}\n二、交货\n"
+
+
+def test_a_sentence_runs_over_the_footer_and_header_to_the_next_page():
+    def furniture(number):
+        return [(LEFT, 30, "编号：A-1"), (170, 480, f"- {number} -")]
+
+    document = read(pdf([*furniture(1), (LEFT, 430, FULL)], [*furniture(2), (LEFT, 70, "款。")]))
+    assert document.text == f"编号：A-1\n{FULL}款。\n"
+    start = document.text.index("付款")
+    last, first = document.boxes(start, start + 2)
+    assert (last.page, last.left, first.page, first.left) == (1, 310, 2, LEFT)
+    assert first.top < 68 < first.bottom
+
+
+def test_the_order_of_drawing_does_not_matter():
+    page = [(LEFT, 100, "甲方：恒澜"), (200, 100, "乙方：瓯力"), (LEFT, 115, "账号：1111"), (200, 115, "账号：2222")]
+    page.append((200, 130, "电话：3333"))
+    Random(0).shuffle(page)
+    assert read(pdf(page)).text == "甲方：恒澜\t乙方：瓯力\n账号：1111\t账号：2222\n\t电话：3333\n"
+
+
+def test_a_cell_that_wraps_stays_whole_with_or_without_rules():
+    page = [(55, 100, "开户行：中国建设银行宜昌"), (185, 100, "开户行：农行"), (55, 114, "西陵支行")]
+    page += [(55, 132, "账号：1111"), (185, 132, "账号：2222")]
+    for rules in [], [grid([50, 180, 310], [88, 120, 138])]:
+        assert (
+            read(pdf(page + rules)).text == "开户行：中国建设银行宜昌西陵支行\t开户行：农行\n账号：1111\t账号：2222\n"
+        )
+
+
+def test_empty_cells_keep_their_column():
+    assert (
+        read(pdf([grid([50, 100, 150, 200], [88, 106]), (55, 100, "合计"), (155, 100, "800")])).text == "合计\t\t800\n"
+    )
+
+
+def test_a_partys_cell_stays_whole_across_a_page_break():
+    def part(top, left, right):
+        lines = [
+            (x, top + 12 + 14 * row, text) for x, cell in ((55, left), (185, right)) for row, text in enumerate(cell)
+        ]
+        return [grid([50, 180, 310], [top, top + 34]), *lines]
+
+    first = part(400, ["甲方：恒澜", "电话：1"], ["乙方：瓯力", "电话：2"])
+    second = part(70, ["户名：恒澜", "账号：11"], ["户名：瓯力", "账号：22"])
+    assert (
+        read(pdf(first, second)).text
+        == "甲方：恒澜\n电话：1\n户名：恒澜\n账号：11\t乙方：瓯力\n电话：2\n户名：瓯力\n账号：22\n"
+    )
+
+
+def test_a_date_typed_into_blanks_is_not_split_into_columns():
+    page = [(50, 100, "签订于"), (100, 100, "2023"), (140, 100, "年"), (170, 100, "5"), (195, 100, "月")]
+    assert read(pdf(page)).text == "签订于  2023  年  5  月\n"
+
+
+def test_a_level_grey_watermark_is_left_out():
+    def watermark(canvas):
+        canvas.setFont("STSong-Light", 40)
+        canvas.setFillGray(0.85)
+        canvas.drawString(60, HEIGHT - 110, "机密")
+
+    assert read(pdf([(LEFT, 100, "甲方：恒澜水务"), watermark])).text == "甲方：恒澜水务\n"
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_a_page_typeset_sideways(degrees):
+    def turn(canvas):
+        canvas.translate(WIDTH / 2, HEIGHT / 2)
+        canvas.rotate(degrees)
+
+    assert (
+        read(pdf([turn, (0, HEIGHT, "甲方：恒澜"), (0, HEIGHT + 15, "乙方：瓯力")])).text == "甲方：恒澜\n乙方：瓯力\n"
+    )
+
+
+def test_a_filled_form_field_is_read_in_its_place():
+    def field(canvas):
+        canvas.acroForm.textfield(
+            name="n", value="HT-2025-01", x=102, y=HEIGHT - 104, width=90, height=16, fontSize=10, borderWidth=0
+        )
+
+    assert "".join(read(pdf([(LEFT, 100, "合同编号："), field])).text.split()) == "合同编号：HT-2025-01"
+
+
+def test_too_many_pages_are_refused():
+    with pytest.raises(UnreadableError, match="2000 页"):
+        read(pdf(*[[]] * 2001))
+
+
+def test_without_ocr_a_scanned_page_is_named_and_the_rest_is_read(cases, monkeypatch):
+    monkeypatch.setattr(scans, "has_ocr", lambda: False)
+    document = read((cases / "scan-signature-page-only.pdf").read_bytes())
+    assert "工业阀门采购合同" in document.text
+    (problem,) = document.problems
+    assert problem.startswith("第 2 页")
+    assert "[ocr]" in problem
+
+
+def test_garbage_is_told_from_text(plain):
+    assert not is_garbage(plain)
+    assert not is_garbage("The Seller shall deliver the goods within thirty days of this contract. " * 3)
+    assert is_garbage("".join(chr(0xE000 + index) for index in range(50)))
+    assert is_garbage("".join(chr(0x9100 + 3 * index) for index in range(200)))

@@ -1,0 +1,72 @@
+from io import BytesIO
+
+import docx
+import numpy as np
+import pypdfium2
+import pytest
+from PIL import Image
+
+import qiyao
+from qiyao.errors import UnreadableError
+from qiyao.readers import read
+from qiyao.readers.scans.cleaning import without_seals
+
+
+@pytest.fixture(scope="module")
+def strips(cases):
+    """The head of the contract's first page and of its second, as pictures."""
+    with pypdfium2.PdfDocument(cases / "scan-plain.pdf") as pdf:
+        pages = [page.render(2).to_pil().convert("RGB") for page in pdf]
+    return [page.crop((0, 0, page.width, page.height // 3)) for page in pages]
+
+
+def saved(image, kind, **options):
+    image.save(data := BytesIO(), kind, **options)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize("degrees", [0, 4, 90, 180, 270])
+def test_a_turned_photo_is_read_and_its_boxes_lie_on_the_ink(strips, degrees):
+    photo = strips[0].rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    document = read(saved(photo, "JPEG", quality=85))
+    assert document.text.startswith("工业阀门采购合同\n")
+    start = document.text.index("HL-CG-2025-0417")
+    for _, *edges in document.boxes(start, start + 15):
+        assert (np.asarray(photo.convert("L").crop(edges)) < 128).mean() > 0.03
+
+
+def test_each_frame_of_a_tiff_is_a_page(strips):
+    first, second = (strip.convert("1", dither=Image.Dither.NONE) for strip in strips)
+    document = read(saved(first, "TIFF", save_all=True, append_images=[second], compression="group4"))
+    start = document.text.index("争议解决")
+    assert (document.boxes(0, 1)[0].page, document.boxes(start, start + 1)[0].page) == (1, 2)
+
+
+def test_a_folder_of_photos_is_one_contract_and_a_bad_photo_costs_one_page(strips, tmp_path):
+    strips[0].save(tmp_path / "page 2.png")
+    strips[1].save(tmp_path / "page 10.png")
+    (tmp_path / "page 11.png").write_bytes(saved(strips[1], "PNG")[:2000])
+    contract = qiyao.extract(tmp_path)
+    assert (contract.status, contract.title.page, contract.copies.page) == ("partial", 1, 2)
+    assert contract.problems[0].startswith("第 3 页")
+
+
+def test_a_scan_pasted_into_word(strips):
+    document = docx.Document()
+    document.add_picture(BytesIO(saved(strips[0], "BMP")))
+    document.save(data := BytesIO())
+    assert "HL-CG-2025-0417" in read(data.getvalue()).text
+
+
+def test_a_seal_goes_and_red_print_stays():
+    page = np.full((1000, 700, 3), 255, np.uint8)
+    page[100:220, 100:220] = page[500:520, 100:300] = 230, 40, 40
+    page[150:160, 150:160] = 30
+    grey = without_seals(page)
+    assert grey[110, 110] > 100 > grey[155, 155]
+    assert grey[510, 200] < 128
+
+
+def test_too_many_pixels_are_refused():
+    with pytest.raises(UnreadableError, match="像素"):
+        read(saved(Image.new("1", (12_500, 12_500)), "PNG"))

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qiyao.document import GAP, Box, Document, View, fold, tidy
+
+texts = st.text(st.sampled_from(list("甲方：电话 　_\t\r\n|─*#ａ1ß㎡𠮷\u200b\ufeff\0")) | st.characters(), max_size=60)
+
+
+@given(texts)
+def test_folding_keeps_offsets(text):
+    assert len(fold(text)) == len(text)
+
+
+@given(texts)
+def test_every_character_of_a_view_maps_back(text):
+    view = View(text)
+    for index, character in enumerate(view.text):
+        start, end = view.to_original(index, index + 1)
+        assert view.from_original(start, end) == (index, index + 1)
+        assert character.isspace() or character == fold(text[start:end])
+
+
+@pytest.mark.parametrize(
+    ("original", "seen"),
+    [
+        ("電　　話：０５７７", "电话:0577"),
+        ("⼈⺠币 ⻓⼾", "人民币 长户"),
+        ("甲方：____    乙方：\r\n\r\n  账号", f"甲方:{GAP}乙方:\n账号"),
+        (
+            "## 标题\n| **名称** | 数量 |\n|---|---|\n| 阀门 | 5 |\n",
+            "标题\n名称\t数量\n阀门\t5\n",
+        ),
+    ],
+)
+def test_a_view_hides_layout(original, seen):
+    assert View(original).text == seen
+
+
+def test_tidy_keeps_what_belongs_to_a_value():
+    assert tidy("华为（中国）\n有限 公司") == "华为（中国）有限公司"
+    assert tidy("__ＨＴ－２０２３_01__") == "HT-2023_01"
+    assert tidy("Acme  Trading Ltd.") == "Acme Trading Ltd."
+    assert tidy("0577-869\n20431") == "0577-86920431"
+    assert tidy("⼈⺠路") == "人民路"
+
+
+def test_a_range_has_a_box_for_each_line_and_its_worst_confidence():
+    glyphs = [[0, 0, 10, 10, 1, 1], [10, 0, 20, 10, 0.5, 1], [np.nan] * 6, [0, 0, 10, 10, 0.75, 2]]
+    document = Document("甲乙\n丙", np.array(glyphs, np.float32))
+    assert document.boxes(0, 4) == (Box(1, 0, 0, 20, 10), Box(2, 0, 0, 10, 10))
+    assert (document.confidence(0, 4), document.confidence(2, 4)) == (0.5, 0.75)

@@ -1,0 +1,142 @@
+"""From mentions to answers. The mentions are written out here, so that the network plays no part."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from qiyao.contracts.contract import Contract, Span
+from qiyao.contracts.cues import Cast
+from qiyao.contracts.fields import choose_fields
+from qiyao.contracts.mentions import checked
+from qiyao.contracts.parties import assign_parties
+from qiyao.document import View
+from qiyao.runtime import Prediction
+from qiyao.training.corpus.files import parse_markup
+
+
+def resolve(markup):
+    example = parse_markup(markup)
+    spans = [Span(mark.label, example.text_of(mark), mark.start, mark.end, 0.99) for mark in example.marks]
+    return Contract("", "ok", fields=tuple(choose_fields(spans, View(example.text))))
+
+
+def predict(text, label, part, odds_of_a=None):
+    classes = {} if odds_of_a is None else {"A": odds_of_a, "B": 1 - odds_of_a, "AB": 0}
+    return Prediction(label, text.rindex(part), text.rindex(part) + len(part), 0.99, classes)
+
+
+def test_a_stated_date_beats_the_signatures_and_the_score_falls():
+    signed = resolve(
+        "签订日期：[[QTIME|2024年3月1日]]\n甲方：[[QTIME|2024年3月5日]] 乙方：[[QTIME|2024年3月5日]]"
+    ).signing_date
+    assert (signed.value, signed.doubtful) == (date(2024, 3, 1), True)
+
+
+def test_of_signature_dates_the_latest_wins():
+    assert resolve("[[QTIME|2024年3月9日]]\t[[QTIME|2024年3月12日]]").signing_date.value == date(2024, 3, 12)
+
+
+def test_an_end_date_takes_the_start_dates_year():
+    assert resolve("[[SHT|2023年3月1日]]至[[EHT|12月31日]]").end_date.value == date(2023, 12, 31)
+
+
+def test_the_total_is_the_figure_that_the_words_confirm():
+    contract = resolve("[[BMON|500元]]，[[BMON|500元]]，合计[[BMON|800元]]（[[LMON|捌佰元整]]）")
+    assert contract.total.value == 800
+
+
+def test_figures_and_words_that_differ_are_both_doubtful():
+    contract = resolve("[[BMON|800元]]（[[LMON|玖佰元整]]）")
+    assert [(total.value, total.doubtful) for total in contract.fields] == [(800, True), (900, True)]
+
+
+@pytest.mark.parametrize(
+    ("markup", "value", "currency"),
+    [
+        ("名称\t单价（元）\t总价（万元）\n机床\t865000\t86.50\n合计\t\t[[BMON|86.50]]", "865000.00", "CNY"),
+        ("单位：万元\n名称\t总价\n合计\t[[BMON|86.50]]", "865000.00", "CNY"),
+        ("合同金额（万元）：[[BMON|86.50]]", "865000.00", "CNY"),
+        ("注册资本（万元）：500\n总价：[[BMON|86.50]]", "86.50", "CNY"),
+        ("名称\t总价（万元）\n合计\t[[BMON|865000元]]", "865000.00", "CNY"),
+        ("总价USD [[BMON|48,200]]", "48200.00", "USD"),
+        ("品名\t金额（USD）\n合计\t[[BMON|48,200]]", "48200.00", "USD"),
+        ("总价[[BMON|1732.08万元]]4.1付款", "17320800.00", "CNY"),
+    ],
+)
+def test_a_total_takes_its_unit_and_currency_from_around_it(markup, value, currency):
+    total = resolve(markup).total
+    assert (total.value, total.currency) == (Decimal(value), currency)
+
+
+def test_what_cannot_be_parsed_keeps_its_text():
+    signed = resolve("[[QTIME|2023年2月30日]]").signing_date
+    assert (signed.value, signed.text, signed.doubtful) == (None, "2023年2月30日", True)
+
+
+def test_two_accounts_for_one_party_are_doubtful():
+    number = resolve("[[YBN|6222 0210 0001]] [[YBN|622202100001]] [[YBN|95588000021]]").party_b.account_number
+    assert (number.value, number.doubtful) == ("622202100001", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "part", "mended"),
+    [
+        ("账号:6222021000012345\n", "party_account_number", "62220210000", "6222021000012345"),
+        ("电话:1380000111112.争议", "party_phone", "13800001111", "13800001111"),
+        ("总价398,500.00元", "total_in_figures", "500.00元", "398,500.00元"),
+        ("大写叁拾玖万\n捌仟元整", "total_in_words", "拾玖万\n捌仟元整", "叁拾玖万\n捌仟元整"),
+        ("大写 ⊗ 佰 ⊗ 拾贰万肆仟元", "total_in_words", "拾贰万肆仟元", "贰万肆仟元"),
+        ("大写拾贰万肆仟元", "total_in_words", "拾贰万肆仟元", "拾贰万肆仟元"),
+        ("大写壹佰拾贰万元", "total_in_words", "壹佰拾贰万元", "壹佰拾贰万元"),
+        ("甲方:河北某某有限公司", "party_name", "河北", None),
+        ("日期:20 年月日", "signing_date", "20 年月日", None),
+        ("大写:佰拾万仟佰拾元", "total_in_words", "拾万仟佰拾元", None),
+    ],
+)
+def test_a_cut_number_is_mended_and_a_blank_is_dropped(text, label, part, mended):
+    assert [text[p.start : p.end] for p in checked([predict(text, label, part)], text)] == ([mended] if mended else [])
+
+
+def test_a_repeated_key_stands_once_for_each_party():
+    text = "账号:11110000\t账号:22220000"
+    left, right = (
+        predict(text, "party_account_number", "11110000", 0.95),
+        predict(text, "party_account_number", "22220000", 0.6),
+    )
+    assert [p.label for p in assign_parties([left, right], text)] == [
+        "party_a_account_number",
+        "party_b_account_number",
+    ]
+
+
+def test_an_account_follows_its_holders_name():
+    text = "乙方:瓯力公司。" + "货" * 50 + "户名:瓯力公司\n账号:22220000"
+    name = Prediction("party_name", 3, 7, 0.99, {"A": 0.001, "B": 0.999, "AB": 0})
+    account = [
+        predict(text, "party_account_name", "瓯力公司", 0.8),
+        predict(text, "party_account_number", "22220000", 0.8),
+    ]
+    assert {p.label[:7] for p in assign_parties([name, *account], text)} == {"party_b"}
+
+
+def test_doubt_about_the_party_lowers_the_score():
+    text = "账号:22220000"
+    (account,) = assign_parties([predict(text, "party_account_number", "22220000", 0.55)], text)
+    assert account.score == pytest.approx(0.99 * 0.55)
+
+
+@pytest.mark.parametrize(
+    ("text", "buyer", "supplier"),
+    [
+        ("甲方（供方）：瓯力阀门厂\n乙方（需方）：恒澜公司\n供方负责运输", "B", "A"),
+        ("供方：瓯力阀门厂，以下简称甲方；\n需方：恒澜公司，以下简称乙方。供方负责运输", "B", "A"),
+        ("供方：瓯力阀门厂\n需方：恒澜公司\n供方负责运输", "A", "B"),
+        ("甲方：瓯力阀门厂\n乙方：恒澜公司\n乙方应于十日内向甲方支付货款。\n供方：", "B", "A"),
+    ],
+)
+def test_roles_follow_the_contracts_own_words(text, buyer, supplier):
+    seen = View(text).text
+    cast = Cast(seen)
+    assert cast.buyer == buyer
+    assert {m.party for m in cast.mentions if seen[m.start : m.end] in ("供方", "瓯力阀门厂")} == {supplier}
