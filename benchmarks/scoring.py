@@ -35,6 +35,10 @@ def by_line(text, spans):
     }
 
 
+def f1(counts):
+    return f"{200 * counts['right'] / max(counts['wanted'] + counts['found'], 1):.1f}"
+
+
 class Scores:
     def __init__(self):
         self.counts = defaultdict(Counter)
@@ -69,12 +73,8 @@ class Scores:
     def row(self):
         """The figures by name, in percent."""
         unshaded = self.counts["unshaded"]
-        f1 = {
-            name: f"{200 * counts['right'] / max(counts['wanted'] + counts['found'], 1):.1f}"
-            for name in ("fields", "key fields", "buyer", "elements", "clauses")
-            if (counts := self.counts[name])
-        }
-        return f1 | {
+        names = "fields", "key fields", "buyer", "elements", "clauses"
+        return {name: f1(self.counts[name]) for name in names if self.counts[name]} | {
             "unshaded right": f"{100 * unshaded['right'] / max(unshaded['found'], 1):.1f}",
             "unshaded share": f"{100 * unshaded['found'] / max(self.counts['fields']['found'], 1):.1f}",
             "unshaded accounts on the wrong party": str(unshaded["wrong_party"]),

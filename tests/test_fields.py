@@ -104,7 +104,7 @@ def test_a_repeated_key_stands_once_for_each_party():
         predict(text, "party_account_number", "11110000", 0.95),
         predict(text, "party_account_number", "22220000", 0.6),
     )
-    assert [p.label for p in assign_parties([left, right], text)] == [
+    assert [p.label for p in assign_parties([left, right], text, Cast(text))] == [
         "party_a_account_number",
         "party_b_account_number",
     ]
@@ -117,12 +117,12 @@ def test_an_account_follows_its_holders_name():
         predict(text, "party_account_name", "瓯力公司", 0.8),
         predict(text, "party_account_number", "22220000", 0.8),
     ]
-    assert {p.label[:7] for p in assign_parties([name, *account], text)} == {"party_b"}
+    assert {p.label[:7] for p in assign_parties([name, *account], text, Cast(text))} == {"party_b"}
 
 
 def test_doubt_about_the_party_lowers_the_score():
     text = "账号:22220000"
-    (account,) = assign_parties([predict(text, "party_account_number", "22220000", 0.55)], text)
+    (account,) = assign_parties([predict(text, "party_account_number", "22220000", 0.55)], text, Cast(text))
     assert account.score == pytest.approx(0.99 * 0.55)
 
 

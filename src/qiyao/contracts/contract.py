@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any, Generic, Literal, Self, TypeVar, overload
 
 from qiyao.contracts.labels import LIST_LABELS, Side, party_label
+from qiyao.contracts.records import Finding, Item, Payment, Term, json_value
 from qiyao.document import Box
 from qiyao.values import YearMonth
 
@@ -45,8 +46,8 @@ class Field(Span, Generic[T]):
         return self.score < DOUBTFUL_BELOW
 
     def to_json(self) -> dict[str, Any]:
-        value = str(self.value) if isinstance(self.value, Decimal | date | YearMonth) else self.value
-        content = {"value": value, **({"currency": self.currency} if self.currency else {}), **super().to_json()}
+        currency = {"currency": self.currency} if self.currency else {}
+        content = {"value": json_value(self.value), **currency, **super().to_json()}
         del content["label"]
         return content
 
@@ -98,6 +99,10 @@ class Contract:
     fields: tuple[Field[Any], ...] = field(default=(), repr=False)
     elements: tuple[Span, ...] = field(default=(), repr=False)
     clauses: tuple[Span, ...] = field(default=(), repr=False)
+    terms: dict[str, Term] = field(default_factory=dict, repr=False)
+    items: tuple[Item, ...] = field(default=(), repr=False)
+    payments: tuple[Payment, ...] = field(default=(), repr=False)
+    findings: tuple[Finding, ...] = field(default=(), repr=False)
 
     title = _Answer[str]()
     contract_number = _Answer[str]()
@@ -159,7 +164,8 @@ class Contract:
             "fields": fields,
             "elements": [span.to_json() for span in self.elements],
             "clauses": [span.to_json() for span in self.clauses],
-            "items": [],
-            "payments": [],
-            "findings": [],
+            "terms": {label: term.to_json() for label, term in self.terms.items()},
+            "items": [item.to_json() for item in self.items],
+            "payments": [payment.to_json() for payment in self.payments],
+            "findings": [finding.to_json() for finding in self.findings],
         }

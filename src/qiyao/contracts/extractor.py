@@ -3,8 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
+from qiyao.contracts.checks import check
 from qiyao.contracts.contract import Contract, Span
 from qiyao.contracts.cues import Cast, hints
+from qiyao.contracts.deal import Reading, find_items, find_payments, find_terms
 from qiyao.contracts.fields import choose_fields
 from qiyao.contracts.labels import Side
 from qiyao.contracts.mentions import UNSURE, checked
@@ -25,7 +27,7 @@ class Extractor:
         cast = Cast(view.text)
         found = self._tagger.tag(view.text, hints(view.text, cast))
         mentions = checked(_trimmed(found.get("elements", []), view), view.text)
-        elements = [_placed(mention, view, document) for mention in assign_parties(mentions, view.text)]
+        elements = [_placed(mention, view, document) for mention in assign_parties(mentions, view.text, cast)]
         clauses = [_placed(_classified(clause), view, document) for clause in _trimmed(found.get("clauses", []), view)]
         fields, problems = choose_fields(elements, view), document.problems
         if second := second_title(elements, clauses):
@@ -33,7 +35,7 @@ class Extractor:
             problems += (
                 f"这个文件似乎含有多份合同（另一份从“{tidy(second.text)}”开始），各项取值可能混杂，请拆分后再试",
             )
-        return Contract(
+        contract = Contract(
             source,
             "partial" if document.problems else "ok",
             problems,
@@ -43,6 +45,15 @@ class Extractor:
             tuple(elements),
             tuple(clauses),
         )
+        return understood(Reading(contract, document, view))
+
+
+def understood(reading: Reading) -> Contract:
+    """The contract with what rules read from its fields and clauses, and then with what the checks find."""
+    reading.contract = replace(
+        reading.contract, terms=find_terms(reading), items=find_items(reading), payments=find_payments(reading)
+    )
+    return replace(reading.contract, findings=check(reading))
 
 
 def _trimmed(predictions: list[Prediction], view: View) -> list[Prediction]:

@@ -1,12 +1,16 @@
 """Whose each detail is. The network judges from one window; the whole document then corrects it."""
 
+import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import exp, log
 
+from qiyao.contracts.cues import Cast, block_at, blocks
 from qiyao.contracts.labels import DETAILS, NEUTRAL_PREFIX, SIDES, Side, kind_of, party_label
+from qiyao.contracts.mentions import UNSURE
 from qiyao.runtime import Prediction
 
 _ONE_OWNER = {"name", "account_name", "account_number", "tax_id"}
@@ -14,6 +18,9 @@ _ONE_OWNER = {"name", "account_name", "account_number", "tax_id"}
 _ACCOUNT = {"account_name", "bank", "account_number"}
 _ACCOUNT_SPREAD = 24  # the most characters between two lines of one account's details
 _LONGEST_KEY = 24
+_MENTION_REACH = 160
+_PAID_INTO = re.compile("收款|[汇转打存付][入至到]")
+_IN_COLUMN, _UNDER_HEADING = 4.0, 1.0  # log-odds that the layout adds
 _SUREST = 6.0  # log-odds: no single window outweighs the rest of the document
 
 
@@ -24,11 +31,13 @@ class _Detail:
     value: str
     leaning: float
     """The log-odds of party A against party B."""
+    stated: str | None
+    """Whose it is by the layout, or by the name of the account's holder."""
 
 
-def assign_parties(predictions: list[Prediction], text: str) -> list[Prediction]:
+def assign_parties(predictions: list[Prediction], text: str, cast: Cast) -> list[Prediction]:
     """Give each neutral detail its party's label. Doubt about the party lowers its score."""
-    settled, details = [], []
+    settled, details, layout = [], [], list(blocks(text, cast.mentions))
     for prediction in predictions:
         odds = prediction.classes
         if not prediction.label.startswith(NEUTRAL_PREFIX) or not odds:
@@ -38,15 +47,32 @@ def assign_parties(predictions: list[Prediction], text: str) -> list[Prediction]
         else:
             leaning = log((odds["A"] + 1e-9) / (odds["B"] + 1e-9))
             value = "".join(text[prediction.start : prediction.end].split())
-            details.append(_Detail(prediction, kind_of(prediction.label), value, max(-_SUREST, min(leaning, _SUREST))))
+            block = block_at(text, layout, prediction.start)
+            stated, weight = (block.party, _IN_COLUMN if block.is_column else _UNDER_HEADING) if block else (None, 0)
+            leaning = max(-_SUREST, min(leaning, _SUREST)) + weight * ((stated == "A") - (stated == "B"))
+            details.append(_Detail(prediction, kind_of(prediction.label), value, leaning, stated))
     _split_columns(details, text)
     _pool_equal_values(details)
-    _keep_accounts_together(details)
+    _keep_accounts_together(details, cast)
     for detail in details:
-        settled.append(
-            _owned(detail.prediction, "A" if detail.leaning > 0 else "B", 1 / (1 + exp(-abs(detail.leaning))))
-        )
+        side: Side = "A" if detail.leaning > 0 else "B"
+        certainty = 1 / (1 + exp(-abs(detail.leaning)))
+        if detail.kind == "account_number" and not _is_confirmed(detail, side, text, cast):
+            certainty = min(certainty, UNSURE)
+        settled.append(_owned(detail.prediction, side, certainty))
     return sorted(settled, key=lambda prediction: (prediction.start, -prediction.end, prediction.label))
+
+
+def _is_confirmed(account: _Detail, side: Side, text: str, cast: Cast) -> bool:
+    """Money sent to the wrong party is the worst error, so rules must agree with the network on whose account it is."""
+    if account.stated:
+        return account.stated == side
+    start = account.prediction.start
+    index = bisect_right(cast.mentions, start, key=lambda mention: mention.start)
+    last = cast.mentions[index - 1] if index and start - cast.mentions[index - 1].end < _MENTION_REACH else None
+    is_payee = cast.buyer not in (None, side) and not re.search("开票|发票|税号|识别号", text[max(start - 120, 0) : start])
+    named = last is not None and last.party == side and re.search("账|卡|开票|开[立户]", text[last.end : last.end + 24])
+    return bool(named or (is_payee and _PAID_INTO.search(text, max(start - _MENTION_REACH, 0), start)))
 
 
 def _owned(prediction: Prediction, side: Side, certainty: float) -> Prediction:
@@ -65,7 +91,7 @@ def _pool_equal_values(details: list[_Detail]) -> None:
             detail.leaning = leaning
 
 
-def _keep_accounts_together(details: list[_Detail]) -> None:
+def _keep_accounts_together(details: list[_Detail], cast: Cast) -> None:
     """A holder, a bank and a number that stand together are one account, and its holder's name tells whose."""
     names = {detail.value for detail in details if detail.kind == "name"}
     for account in _runs([detail for detail in details if detail.kind in _ACCOUNT]):
@@ -73,6 +99,7 @@ def _keep_accounts_together(details: list[_Detail]) -> None:
         if holders and len({detail.kind for detail in account}) == len(account):
             for detail in account:
                 detail.leaning += max(-_SUREST, min(holders[0].leaning, _SUREST)) * 1.1
+                detail.stated = cast.party_named(holders[0].value) or detail.stated
 
 
 def _runs(details: list[_Detail]) -> Iterator[list[_Detail]]:

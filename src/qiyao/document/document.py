@@ -30,6 +30,7 @@ class Document:
     """A row for each character, where the format has pages. NaN for the spaces and breaks that the reader added."""
     problems: tuple[str, ...] = ()
     """What could not be read."""
+    has_revisions: bool = False
 
     def confidence(self, start: int, end: int) -> float:
         """How sure OCR was of the range's least certain character; 1 for typed text."""

@@ -31,6 +31,7 @@ _LOOK_ALIKES = {
 _CHINESE_PUNCTUATION = "（），：；！？"
 INVISIBLE = "\0\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202c\u202d\u2060\ufe0f\ufeff"
 _PADDING = re.compile(rf"(?<=[A-Za-z0-9])_(?=[A-Za-z0-9])|((?:[\s_{INVISIBLE}]|\*\*)+)")
+_NOT_WORDING = re.compile(r"(?!(?<=[0-9])\.[0-9])[^\w%‰☑□√<>≤≥±]|_")
 
 
 class _Table(dict[int, str]):
@@ -74,6 +75,11 @@ _FOLDED, _TIDIED = _Table(_folded), _Table(_tidied)
 def fold(text: str) -> str:
     """Half-width, upper-case and simplified, one character for one, so that offsets hold."""
     return text.translate(_FOLDED)
+
+
+def bare(text: str) -> str:
+    """What two spellings of the same words share: folded, without punctuation or padding. `1.5%` keeps its signs."""
+    return _NOT_WORDING.sub("", fold(text))
 
 
 def tidy(text: str) -> str:

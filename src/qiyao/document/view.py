@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable
+from copy import copy
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from qiyao.document.folding import INVISIBLE, fold
+from qiyao.document.folding import INVISIBLE, fold, tidy
 
 GAP = "\x1f"
 """Stands for two or more spaces or underscores: a blank, or the space between columns."""
@@ -43,6 +46,10 @@ def _overwrite(text: str, pattern: re.Pattern[str], shorten: Callable[[str], str
     return pattern.sub(lambda match: shorten(match[0]).ljust(len(match[0]), _DROP), text)
 
 
+def _kept(text: str) -> tuple[str, NDArray[np.intp]]:
+    return text.replace(_DROP, ""), np.flatnonzero(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32))
+
+
 class View:
     """Folded text without table rules, Markdown marks, spaced-out keys (电  话) or runs of padding."""
 
@@ -51,8 +58,17 @@ class View:
         for pattern, shorten in _STEPS:
             text = _overwrite(text, pattern, shorten)
         self.original = original
-        self.text = text.replace(_DROP, "")
-        self._offsets = np.flatnonzero(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32))
+        self.text, self._offsets = _kept(text)
+
+    def without(self, pattern: re.Pattern[str]) -> Self:
+        narrower = copy(self)
+        narrower.text, kept = _kept(_overwrite(self.text, pattern, lambda _: ""))
+        narrower._offsets = self._offsets[kept]
+        return narrower
+
+    def quote(self, start: int, end: int) -> str:
+        """A range in the original's own characters, tidied."""
+        return tidy(self.original[slice(*self.to_original(start, end))])
 
     def to_original(self, start: int, end: int) -> tuple[int, int]:
         return int(self._offsets[start]), int(self._offsets[end - 1]) + 1

@@ -29,7 +29,7 @@ _SAVE_EVERY = 5
 
 class Trainer:
     def __init__(self, manifest: Manifest, word_counts: list[int], config: Config) -> None:
-        _keep_freed_memory()
+        keep_freed_memory()
         torch.set_num_threads(config.threads)
         torch.manual_seed(config.seed)
         self._manifest, self._config, self._random = manifest, config, Random(config.seed)
@@ -95,7 +95,7 @@ def _backward(network: Network, batch: Batch, adversarial: float) -> float:
     return loss
 
 
-def _keep_freed_memory() -> None:
+def keep_freed_memory() -> None:
     """glibc hands large blocks back to the kernel at each step, and faulting them in again costs a third of it."""
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, most_mapped_blocks = -1, -4

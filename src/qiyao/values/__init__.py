@@ -1,8 +1,34 @@
-"""Pure parsers. Each takes text as it was written, and returns None rather than a guess."""
+"""Pure parsers. Each takes text as it was written, and returns None rather than a guess.
 
-from qiyao.values.amounts import currency_near, parse_amount, parse_rate
-from qiyao.values.dates import YearMonth, parse_date
+The names in capitals are regular expressions that find such values in folded text.
+"""
+
+from qiyao.values.amounts import MONEY, NUMBER, SHARE, currency_near, myriads, parse_amount, parse_number, parse_rate, percent
+from qiyao.values.dates import DATE, YearMonth, is_impossible_date, parse_date
+from qiyao.values.durations import DURATION, Duration, parse_duration
+from qiyao.values.identifiers import is_credit_code
 from qiyao.values.money_mentions import find_money
-from qiyao.values.numerals import parse_count
+from qiyao.values.numerals import COUNT, parse_count
 
-__all__ = ["YearMonth", "currency_near", "find_money", "parse_amount", "parse_count", "parse_date", "parse_rate"]
+__all__ = [
+    "COUNT",
+    "DATE",
+    "DURATION",
+    "MONEY",
+    "NUMBER",
+    "SHARE",
+    "Duration",
+    "YearMonth",
+    "currency_near",
+    "find_money",
+    "is_credit_code",
+    "is_impossible_date",
+    "myriads",
+    "parse_amount",
+    "parse_count",
+    "parse_date",
+    "parse_duration",
+    "parse_number",
+    "parse_rate",
+    "percent",
+]

@@ -29,6 +29,28 @@ _WORDS = re.compile(rf"(?:([^元角分]+)元|([^元角分]+)$)?[零〇]?(?:({_DI
 _POINT = re.compile(rf"(.+)点({_DIGIT}{{1,8}})(|万|亿)元?")
 _EMPTY_BOX = re.compile(r"[/×⊗ⓧX-]+[拾佰仟万亿元角分]?")
 
+NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,4}(?:\.[0-9]{1,6})?|[0-9]{1,14}(?:\.[0-9]{1,6})?"
+MONEY = (
+    rf"(?<![0-9.])(?:(?:{NUMBER})(?:万?[美欧日港]?元|万(?![吨米件只张个套分]))|(?<=[¥$])(?:{NUMBER}))"
+    "|[壹贰叁肆伍陆柒捌玖拾][零壹贰叁肆伍陆柒捌玖拾佰仟万亿]{0,24}(?:[元圆][零壹贰叁肆伍陆柒捌玖角分]{0,5}|(?<=[万仟]))"
+    "|[一二两三四五六七八九十][零一二两三四五六七八九十百千万]{0,14}(?:元|(?<=万)(?![吨米件只张个套分一二三四五六七八九]))"
+)
+SHARE = r"(?<![0-9.])[0-9]{1,3}(?:\.[0-9]{1,2})?%|百分之[零一二三四五六七八九十百壹贰叁肆伍陆柒捌玖拾佰点]{1,6}|[一二两三四五六七八九]成(?![果品本交])|一半"
+
+
+def parse_number(text: str) -> Decimal | None:
+    """A quantity or a unit price in figures, with all its places."""
+    return Decimal(text.replace(",", "")) if re.fullmatch(NUMBER, text) else None
+
+
+def myriads(number: Decimal) -> Decimal:
+    """`33.6` 万 as `336000`."""
+    return Decimal(f"{number.scaleb(4):f}")
+
+
+def percent(fraction: Decimal) -> str:
+    return f"{(fraction * 100).normalize():f}%"
+
 
 def parse_amount(text: str, scale: int = 1) -> Decimal | None:
     """An amount in figures or words, to the fen. `scale` applies to a bare number, as under `总价（万元）`."""
@@ -67,8 +89,8 @@ def currency_near(before: str, text: str, after: str) -> str | None:
 
 
 def parse_rate(text: str) -> Decimal | None:
-    """`13%`, `百分之十三`, `13个点` and `0.13` as a fraction."""
-    text = compact(text)
+    """`13%`, `百分之十三`, `13个点`, `三成` and `0.13` as a fraction."""
+    text = re.sub("(?<=^.)成$", "十%", compact(text).replace("一半", "五成").replace("之百", "之一百"))
     if re.fullmatch(r"0\.[0-9]{1,4}", text):
         return Decimal(text)
     percent = re.fullmatch(r"百分之(.+)|(.+?)(?:%|个?点)", re.sub(r"[()【】\[\]]", "", text))

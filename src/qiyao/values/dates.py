@@ -1,6 +1,7 @@
 """Calendar dates."""
 
 import re
+from calendar import monthrange
 from dataclasses import dataclass
 from datetime import date
 
@@ -17,6 +18,11 @@ _ENGLISH = re.compile(
     rf"(?:([0-9]{{1,2}})(?:ST|ND|RD|TH)?)?[-,]?({'|'.join(_MONTHS)})[A-Z]*[-.,]?"
     r"(?:([0-9]{1,2})(?:ST|ND|RD|TH)?,?)?([0-9]{4})"
 )
+_NUMERAL = "[0-9〇零一二三四五六七八九十]"
+DATE = (
+    rf"(?<!{_NUMERAL})(?:(?:{_NUMERAL}{{4}}年)?{_NUMERAL}{{1,2}}月(?:{_NUMERAL}{{1,3}}[日号]|[底末])"
+    r"|20[0-9]{2}[-./][0-9]{1,2}[-./][0-9]{1,2})"
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,10 @@ class YearMonth:
 
     year: int
     month: int
+
+    @property
+    def last_day(self) -> date:
+        return date(self.year, self.month, monthrange(self.year, self.month)[1])
 
     def isoformat(self) -> str:
         return f"{self.year:04}-{self.month:02}"
@@ -47,6 +57,12 @@ def parse_date(text: str, after: date | YearMonth | None = None) -> date | YearM
     except ValueError:
         return None
     return YearMonth(year, month) if day is None else checked
+
+
+def is_impossible_date(text: str) -> bool:
+    """Spelt like a date, but in no calendar: 2023年2月30日."""
+    parts = _parts(text)
+    return bool(parts and parts[0] and 1900 <= parts[0] <= 2200 and parse_date(text) is None)
 
 
 def _parts(text: str) -> tuple[int | None, int, int | None] | None:

@@ -11,8 +11,8 @@ from qiyao.document import GAP, HAN
 _ORDINALS = {"甲方": "A", "乙方": "B", "丙方": "C", "丁方": "C"}
 _ENDING = "(?:方|人|单位|商|者|户)"
 _PAYER = re.compile(
-    "(?:买受|购买|买|需求|需货|需|采购|购货|收购|订购|定购|购|[订定]货|[定订][作做制]|承租|租用|委托|发包|托运|存货|寄存|受让"
-    f"|被许可|被特许|消费|旅游|建设|托修|送修|用[电水气热工]|招标|借款|参展|经销|进口){_ENDING}|客户|用户|租[客户]"
+    "(?:买受|购买|买|需求|需货|需|采购|购货|收购|订购|定购|购|[订定]货|[定订][作做制]|承租|租用|委托|发包|总包|托运|存货|寄存|受让"
+    f"|被许可|被特许|消费|旅游|建设|托修|送修|用[电水气热工]|招标|借款|参展|经销|进口){_ENDING}|客户|用户|业主|船东|租[客户]"
     f"|(?:[买购用][{HAN}]|聘请|接受[{HAN}]{{2}}){_ENDING}"
 )
 _PAYEE = re.compile(
@@ -86,6 +86,9 @@ class Cast:
             self.buyer = "A"
         self._names = self._find_names()
         self.mentions = [self._mention(match) for match in _any_of(self._names | self._aliases).finditer(text)]
+
+    def party_named(self, name: str) -> str | None:
+        return self._names.get(name)
 
     def _mention(self, match: re.Match[str]) -> Mention:
         start, end = match.span()

@@ -42,7 +42,9 @@ def read_docx(package: Package, progress: Progress) -> Document:
         scan = read_images(pictures, progress)
         return Document(text + scan.text, scan.glyphs_after(len(text)), scan.problems)
     embedded = find(root, "body", "altChunk") is not None
-    return Document(text, problems=("文档里嵌入了其他文件，这部分没有读取。请用 Word 打开后另存",) if embedded else ())
+    problems = ("文档里嵌入了其他文件，这部分没有读取。请用 Word 打开后另存",) if embedded else ()
+    revisions = root.iter("{*}ins", "{*}del", "{*}moveFrom", "{*}moveTo")
+    return Document(text, problems=problems, has_revisions=next(revisions, None) is not None)
 
 
 def _links(package: Package, part: str, kind: str) -> dict[str | None, str]:

@@ -26,7 +26,7 @@ class Recipe:
         self._changes: list[tuple[float, Callable[[Example, Random], Example]]] = [
             (0.3, recombine.ClauseBank(self._examples).borrow),
             (0.2, lambda example, _: recombine.swap_parties(example)),
-            (0.12, recombine.use_role_words),
+            (0.15, recombine.use_role_words),
             (0.15, recombine.drop_headings),
             (0.3, recombine.renumber),
             (0.9, lambda example, random: redraw.redraw_names(example, inventor, random)),

@@ -21,6 +21,8 @@ ROLE_PAIRS = [
     ("承租方", "出租方"),
 ]
 """The side that pays, and the other."""
+_UNKNOWN_ROLES = [("学校", "厂家"), ("公司", "机构"), ("医院", "厂方"), ("项目部", "商家"), ("订户", "门市"), ("华信", "远泰")]
+"""No rule knows these, so the network must tell from the wording who pays."""
 
 _ORDINAL = re.compile(r"(?<![甲、/])[甲乙](?=\s*方)")
 _SECTION = re.compile(r"^[ 　]*(?:第[一二三四五六七八九十]+条|[一二三四五六七八九十]+、)[ 　、]*", re.MULTILINE)
@@ -46,7 +48,7 @@ def use_role_words(example: Example, random: Random) -> Example:
     if not example.buyer or "甲方" not in example.text or "乙方" not in example.text:
         return example
     example = swap_parties(example) if example.buyer == "B" else example
-    roles = dict(zip("甲乙", random.choice(ROLE_PAIRS), strict=True))
+    roles = dict(zip("甲乙", random.choice(ROLE_PAIRS + _UNKNOWN_ROLES), strict=True))
     words = re.finditer(r"甲、?乙[双两]?方|([甲乙])[ 　]*方", example.text)
     return example.edited(Edit(*word.span(), roles.get(word[1], "双方")) for word in words)
 

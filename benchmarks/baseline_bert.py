@@ -1,0 +1,86 @@
+"""BERT-base with a softmax head for elements and one for clauses. It is scored as int8 ONNX."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+
+from qiyao.onnx import load_onnxruntime, thread_budget
+from qiyao.runtime.windows import by_windows
+
+NAME = "google-bert/bert-base-chinese"
+LAYOUT = {"\n": "[unused1]", "\t": "[unused2]", " ": "[unused3]", "\x1f": "[unused4]"}
+
+
+def to_ids(text, vocabulary):
+    tokens = ["[CLS]", *(LAYOUT.get(character, character.lower()) for character in text), "[SEP]"]
+    return [vocabulary.get(token, vocabulary["[UNK]"]) for token in tokens]
+
+
+def train(labels, batches, folder):
+    import torch
+    from huggingface_hub import hf_hub_download
+    from transformers import BertForTokenClassification
+
+    from qiyao.training.trainer import keep_freed_memory
+
+    keep_freed_memory()
+    torch.set_num_threads(1)
+    torch.manual_seed(0)
+    tokens = Path(hf_hub_download(NAME, "vocab.txt")).read_text("utf-8").split("\n")
+    vocabulary, sizes = {token: row for row, token in enumerate(tokens)}, [1 + 2 * len(v) for v in labels.values()]
+    model = BertForTokenClassification.from_pretrained(NAME, num_labels=sum(sizes), attention_probs_dropout_prob=0)
+    groups = [
+        {"params": part.parameters(), "peak": peak} for part, peak in ((model.bert, 1e-4), (model.classifier, 1e-3))
+    ]
+    optimiser = torch.optim.AdamW(groups, fused=True)
+    model.train()
+    for batch, spent in batches(4):
+        ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(to_ids(text, vocabulary)) for text, _ in batch], True)
+        with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
+            scores = model(ids, ids > 0).logits
+        loss = 0
+        for task, task_scores in zip(labels, scores.float().split(sizes, -1), strict=True):
+            tags = torch.zeros_like(ids)
+            for row, (_, spans) in zip(tags, batch, strict=True):
+                for start, end, label in (span for span in spans[task] if span[2] in labels[task]):
+                    row[start + 1 : end + 1] = 2 + 2 * labels[task].index(label)
+                    row[start + 1] -= 1
+            loss += torch.nn.functional.cross_entropy(task_scores[ids > 0], tags[ids > 0])
+        for group in optimiser.param_groups:
+            group["lr"] = group["peak"] * min(spent / 0.05, 1 - spent)
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
+        optimiser.step()
+    (folder / "model.json").write_text(json.dumps({"labels": labels, "vocabulary": vocabulary}))
+    axes = {"ids": {0: "window", 1: "position"}}
+    torch.onnx.export(model.eval(), (ids,), folder / "fp32.onnx", input_names=["ids"], dynamic_axes=axes, dynamo=False)
+    load_onnxruntime()
+    from onnxruntime.quantization import quantize_dynamic
+
+    quantize_dynamic(folder / "fp32.onnx", folder / "int8.onnx", per_channel=True, reduce_range=True)
+
+
+def load(folder):
+    onnxruntime = load_onnxruntime()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = thread_budget()
+    session = onnxruntime.InferenceSession(folder / "int8.onnx", options)
+    labels, vocabulary = json.loads((folder / "model.json").read_text()).values()
+
+    def score(windows):
+        framed = np.pad(windows, ((0, 0), (1, 1)), constant_values=(vocabulary["[CLS]"], vocabulary["[SEP]"]))
+        return session.run(None, {"ids": framed})[0][:, 1:-1]
+
+    def tag(text):
+        scores = by_windows(score, np.array(to_ids(text, vocabulary)[1:-1]), 254, 16, 4)
+        for names in labels.values():
+            own, scores = np.hsplit(scores, [1 + 2 * len(names)])
+            tags = "".join(map(chr, own.argmax(-1)))
+            for index, name in enumerate(names):
+                begin, inside = (re.escape(chr(2 * index + place)) for place in (1, 2))
+                yield from ((*run.span(), name) for run in re.finditer(f"(?:{begin}|{inside}){inside}*", tags))
+
+    return tag

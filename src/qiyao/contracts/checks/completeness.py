@@ -1,0 +1,84 @@
+"""Checks for what was left open, left out or written wrongly."""
+
+import re
+from collections.abc import Iterator
+
+from qiyao.contracts.checks.evidence import spans, sure
+from qiyao.contracts.cues.outline import TOPICS
+from qiyao.contracts.deal import Reading
+from qiyao.contracts.labels import CLAUSES, ELEMENTS
+from qiyao.contracts.records import Finding
+from qiyao.document import GAP
+from qiyao.values import is_impossible_date
+
+_COURT = "(?:法院|起诉|诉讼)"
+_ON_EITHER = r"(?:(?!不服|否则|不成)[^。;\n]){0,30}?(?:或|[也亦]可)(?:(?!执行|保全|不服)[^。;\n]){0,30}?"
+_EITHER = re.compile(rf"仲裁{_ON_EITHER}{_COURT}(?!.{{0,6}}(?:执行|保全))|{_COURT}{_ON_EITHER}仲裁")
+_COSTS = re.compile("(?:仲裁|诉讼)(?:费|期间|过程|程序|文书|阶段)|[在进].{0,4}(?:仲裁|诉讼)或")
+_NO_CHOICE = re.compile(rf"(?:第|下列|以下)[ {GAP}(【\[/]{{1,5}}[)】\]]?[ {GAP}]?[种项]|第[种项]")
+_TICK = re.compile("[☑√■]")
+
+_EMPTY = rf"[ {GAP}]"
+_BLANKS = {
+    "party_a_name": rf"^(?:甲方|买方|需方|买受人|承租[方人]|委托[方人])(?:\([^()\n]{{1,10}}\))?:{_EMPTY}?(?=$|乙方)",
+    "party_b_name": rf"^(?:乙方|卖方|供方|出卖人|出租[方人]|受托[方人])(?:\([^()\n]{{1,10}}\))?:{_EMPTY}?$",
+    "total_in_figures": rf"(?:总价款?|总金?额|合同金额|合同价款?|合计)(?:人民币|[大小]写|金额|[为是:()¥])*{_EMPTY}万?元",
+    "signing_date": rf"(?:签[订约署](?:日期|时间):|日期:)(?:{_EMPTY}?(?:20[0-9]{{0,2}})?{_EMPTY}?年{_EMPTY}?月{_EMPTY}?日|{_EMPTY}?$)",
+}
+_BLANK_PATTERNS = {label: re.compile(pattern, re.MULTILINE) for label, pattern in _BLANKS.items()}
+_EXPECTED_WORDS = {
+    "payment": TOPICS["payment"] + "|付|结[清账]|月结|款到|汇",
+    "breach": "违约|赔|罚|滞纳",
+    "dispute": TOPICS["dispute"] + "|法院|诉|协商",
+}
+
+
+def arbitration_or_court(reading: Reading) -> Iterator[Finding]:
+    provision = "最高人民法院关于适用仲裁法若干问题的解释第七条"
+    for sentence in reading.sentences("dispute"):
+        if (either := _EITHER.search(sentence[0])) and not _COSTS.search(sentence[0]):
+            place = reading.prose.to_original(sentence.start() + either.start(), sentence.start() + either.end())
+            message = "争议既可以仲裁也可以起诉，这样的仲裁约定可能无效（不影响合同其余部分）"
+            yield Finding("arbitration-or-court", "warning", message, (place,), provision)
+            return
+    clauses = [clause for clause in reading.contract.clauses if clause.label == "dispute"]
+    text = "".join(reading.view.text[slice(*reading.view.from_original(c.start, c.end))] for c in clauses)
+    is_open = _NO_CHOICE.search(text) or text.count("□") > 1
+    if is_open and not _TICK.search(text) and "仲裁" in text and re.search(_COURT, text):
+        yield Finding("arbitration-or-court", "warning", "仲裁和诉讼两个选项都没有选定", spans(*clauses), provision)
+
+
+def date_order(reading: Reading) -> Iterator[Finding]:
+    contract = reading.contract
+    for span in contract.elements:
+        if span.label.endswith("_date") and span.score > 0.5 and is_impossible_date(span.text):
+            yield Finding("date-order", "error", f"{ELEMENTS[span.label].chinese}“{span.text}”不存在", spans(span))
+    start, end = contract.start_date, contract.end_date
+    if start and end and sure(start) and sure(end) and str(end.value) < str(start.value)[: len(str(end.value))]:
+        yield Finding("date-order", "error", f"结束日期 {end.value} 早于开始日期 {start.value}", spans(start, end))
+
+
+def blank(reading: Reading) -> Iterator[Finding]:
+    contract, view = reading.contract, reading.view
+    for label, pattern in _BLANK_PATTERNS.items():
+        is_total = label.startswith("total")
+        if not (contract.total if is_total else contract.answers(label)) and (key := pattern.search(view.text)):
+            name = "合同金额" if is_total else ELEMENTS[label].chinese
+            yield Finding("blank", "warning", f"{name}没有填写", (view.to_original(*view.trimmed(*key.span())),))
+
+
+def tracked_changes(reading: Reading) -> Iterator[Finding]:
+    if reading.document.has_revisions:
+        yield Finding("tracked-changes", "warning", "文件里有还没接受的修订，各项取值按接受全部修订后的文字读取")
+
+
+def clause_not_found(reading: Reading) -> Iterator[Finding]:
+    """A supplement leans on its contract's clauses, and a page that was not read may hold them."""
+    contract, kind = reading.contract, reading.contract.terms.get("kind")
+    if contract.status != "ok" or not kind or kind.value in ("supplement", "confidentiality"):
+        return
+    found = {clause.label for clause in contract.clauses}
+    for label, words in _EXPECTED_WORDS.items():
+        if label not in found and not re.search(words, reading.prose.text):
+            message = f"没有找到{CLAUSES[label].chinese}条款"
+            yield Finding("clause-not-found", "note", message, provision="民法典第四百七十条")

@@ -1,0 +1,169 @@
+"""Checks of amounts, rates and shares."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from decimal import Decimal
+from itertools import pairwise
+
+from qiyao.contracts.checks.evidence import spans, sure
+from qiyao.contracts.deal import Reading
+from qiyao.contracts.records import Finding, Item
+from qiyao.values import NUMBER, SHARE, find_money, parse_number, percent
+
+_BETWEEN_SPELLINGS = re.compile(r"(?:[元圆整正(),:¥\s【】即为]|[大小]写|金额|人民币|RMB)*")
+_ENDS_A_PAIR = re.compile(r"[元圆整正\s】]*[(,]|.*[大小]写", re.DOTALL)
+_DISCOUNT = re.compile("折[扣后让]|[0-9一二三四五六七八九]折|优惠|让利|下浮|抹零|取整|减免")
+_NUMBER = re.compile(NUMBER)
+_ROUNDING = 1  # yuan, as contracts often round a sum to the yuan
+_CLEAR = 0.9  # OCR confidence
+
+_VAT_REFORM = date(2016, 5, 1)
+_NEVER_FLAGGED = {Decimal(rate) / 100 for rate in ("0", "0.5", "1", "1.5", "2", "3", "5", "6")}
+_IN_FORCE = {  # from each day until the next
+    _VAT_REFORM: (17, 13, 11),
+    date(2017, 7, 1): (17, 11),
+    date(2018, 5, 1): (16, 10),
+    date(2019, 4, 1): (13, 9),
+}
+
+
+def amount_mismatch(reading: Reading) -> Iterator[Finding]:
+    """Any sum that is written in words and, right beside, in figures; and the two totals, wherever they stand."""
+    contract, view = reading.contract, reading.view
+    mentions, pairs = find_money(view.text), []
+    matched = {m for a, b in pairwise(mentions) if a.value == b.value and a.in_words != b.in_words for m in (a, b)}
+    for first, second in pairwise(mentions):
+        between = view.text[first.end : second.start]
+        is_pair = first.in_words != second.in_words and not {first, second} & matched
+        if is_pair and _BETWEEN_SPELLINGS.fullmatch(between) and _ENDS_A_PAIR.match(between):
+            pairs.append(
+                [(view.to_original(*m[:2]), m.value) for m in sorted((first, second), key=lambda m: m.in_words)]
+            )
+    figures, words = contract.total_in_figures, contract.total_in_words
+    found = [span for span in contract.elements if span.label.startswith("total")]
+    if not pairs and figures and words and figures.value and words.value and figures.currency == words.currency:
+        if all(span.score > 0.8 for span in found) and abs(figures.start - words.start) < 120:
+            pairs.append([((total.start, total.end), total.value or Decimal(0)) for total in (figures, words)])
+    for (here, in_figures), (there, in_words) in pairs:
+        is_clear = all(reading.document.confidence(*place) > _CLEAR for place in (here, there))
+        if is_clear and in_figures != in_words and in_figures * 10_000 != in_words:
+            message = f"小写金额 {in_figures:,.2f} 与大写金额 {in_words:,.2f} 不一致"
+            yield Finding("amount-mismatch", "error", message, (here, there))
+
+
+def _numbers(text: str) -> set[Decimal]:
+    return {number for match in _NUMBER.findall(text) if (number := parse_number(match))}
+
+
+def _is_explained(item: Item, product: Decimal, reading: Reading) -> bool:
+    """By another number in the row (months, a fee, a tax rate), or by another unit (吨 against 元/公斤)."""
+    row, amount = reading.view.text[slice(*reading.view.from_original(item.start, item.end))], item.amount or 0
+    results = {product * scale for scale in (1000, 2000, Decimal("0.001"), Decimal("0.0001"), 10_000, 10**6)}
+    for number in _numbers(row) | {rate.value * 100 for rate in reading.contract.answers("tax_rate") if rate.value}:
+        results |= {product * number, product + number, product - number, product * number / 100}
+        results |= {product * (1 + number / 100), product / (1 + number / 100), product * number / 10}
+    return any(abs(result - amount) < _ROUNDING for result in results - {product})
+
+
+def row_arithmetic(reading: Reading) -> Iterator[Finding]:
+    for item in reading.contract.items:
+        if not (item.quantity and item.unit_price and item.amount):
+            continue
+        product = item.quantity * item.unit_price
+        slack = max(item.quantity / 200 if item.unit_price % 1 else 0, 0.5 if item.amount % 1 == 0 else 0.01)
+        if abs(product - item.amount) > slack and not _is_explained(item, product, reading):
+            around = reading.contract.text[max(item.start - 300, 0) : item.end + 300]
+            is_discounted = item.amount < product and _DISCOUNT.search(around)
+            if not is_discounted and reading.document.confidence(item.start, item.end) > _CLEAR:
+                message = f"{item.name}：{item.quantity:f} × {item.unit_price:f} = {product:,.2f}，但金额写的是 {item.amount:,.2f}"
+                yield Finding("item-arithmetic", "error", message, spans(item))
+
+
+def row_sum(reading: Reading) -> Iterator[Finding]:
+    contract = reading.contract
+    amounts = [item.amount for item in contract.items if item.amount]
+    if not contract.total or not (total := sure(contract.total)) or not 0 < len(amounts) == len(contract.items):
+        return
+    added, first, last = sum(amounts), contract.items[0], contract.items[-1]
+    if abs(added - total) < _ROUNDING or reading.document.confidence(first.start, last.end) < _CLEAR:
+        return
+    around = reading.view.text[slice(*reading.view.from_original(max(first.start - 300, 0), last.end + 600))]
+    numbers = _numbers(around) - set(amounts)
+    numbers |= {number * 10_000 for number in numbers}
+    unread = [number for number in _numbers(around) if number > 99 and number not in amounts]
+    is_explained = (
+        abs(total - added) in numbers | set(amounts)  # freight, tax, or a row that stands twice
+        or any(abs(total - added) - number in numbers for number in unread[:200])
+        or total % added == 0  # monthly fees
+        or any(abs(added * (100 + rate) / 100 - total) < _ROUNDING for rate in (1, 3, 5, 6, 9, 10, 11, 13, 16, 17))
+        or (added > total and _DISCOUNT.search(around))
+        or (added < total and added in numbers and re.search("另|加上|以及|其中", around))
+    )
+    if not is_explained:
+        message = f"明细金额相加为 {added:,.2f}，与合同金额 {total:,.2f} 不一致"
+        yield Finding("item-arithmetic", "error", message, ((first.start, last.end), *spans(contract.total)))
+
+
+def tax_arithmetic(reading: Reading) -> Iterator[Finding]:
+    contract = reading.contract
+    net, tax = contract.terms.get("net_amount"), contract.terms.get("tax_amount")
+    if not (net and tax and isinstance(net.value, Decimal) and isinstance(tax.value, Decimal) and contract.total):
+        return
+    total, rate = sure(contract.total), sure(contract.tax_rate)
+    is_one_breakdown = abs(net.start - tax.start) < 150 and reading.prose.text.count("不含税") < 4
+    if not total or not is_one_breakdown or not total / 2 < net.value < 2 * total or net.value == total:
+        return
+    if abs(net.value + tax.value - total) > Decimal("0.02"):
+        message = f"不含税金额 {net.value:,.2f} 加税额 {tax.value:,.2f} 不等于合同金额 {total:,.2f}"
+        yield Finding("tax-arithmetic", "error", message, spans(net, tax, contract.total))
+    rates = {span.text for span in contract.elements if span.label == "tax_rate"} | {i.tax_rate for i in contract.items}
+    is_one_rate = len({item.tax_rate for item in contract.items} - {None, rate}) == 0 and len(rates - {None, rate}) == 1
+    if rate and contract.tax_rate and is_one_rate and abs(net.value * rate - tax.value) > _ROUNDING:
+        message = f"不含税金额按 {percent(rate)} 算出的税额是 {net.value * rate:,.2f}，但写的是 {tax.value:,.2f}"
+        yield Finding("tax-arithmetic", "error", message, spans(net, contract.tax_rate, tax))
+
+
+def tax_rate(reading: Reading) -> Iterator[Finding]:
+    contract = reading.contract
+    field, signed = contract.tax_rate, contract.signing_date
+    if not (field and signed and signed.value and (rate := sure(field))) or rate in _NEVER_FLAGGED:
+        return
+    day = date(signed.value.year, signed.value.month, 1)
+    if day >= _VAT_REFORM and (not contract.total or contract.total.currency == "CNY"):
+        current = _IN_FORCE[max(since for since in _IN_FORCE if since <= day)]
+        if rate * 100 not in current:
+            message = f"{signed.value} 签订时没有 {percent(rate)} 这一档增值税税率（当时为 {'、'.join(f'{r}%' for r in current)}、6% 等）"
+            yield Finding("tax-rate", "warning", message, spans(field, signed), "增值税法第十条、第十一条")
+
+
+def payment_sum(reading: Reading) -> Iterator[Finding]:
+    payments, total = reading.contract.payments, sure(reading.contract.total)
+    if len(payments) < 2 or any(payment.kind == "periodic" for payment in payments):
+        return
+    text = reading.prose.text[slice(*reading.prose.from_original(payments[0].start, payments[-1].end))]
+    shares, amounts = [p.share for p in payments if p.share], [p.amount for p in payments if p.amount]
+    around = reading.contract.text[max(payments[0].start - 100, 0) : payments[-1].end + 100]
+    if len(shares) == len(payments) and sum(shares) != 1:
+        # A share that the rules did not take for a payment might be the missing one.
+        unread = len(re.findall(SHARE, around)) - len(re.findall("税", around)) > len(shares)
+        if not (unread and sum(shares) < 1) and not re.search("各[支付]|[或每抵]|其中", text):
+            yield Finding(
+                "payment-sum",
+                "error",
+                f"各期付款比例合计 {percent(sum(shares, Decimal(0)))}，不是 100%",
+                spans(*payments),
+            )
+    elif len(amounts) == len(payments) and total and not shares and abs(sum(amounts) - total) >= _ROUNDING:
+        if not re.search("各[支付]|[或每抵另]|其中|已[付收]", text) and total / 2 < sum(amounts) < total * 3 / 2:
+            message = f"各期付款合计 {sum(amounts):,.2f}，与合同金额 {total:,.2f} 不一致"
+            yield Finding("payment-sum", "error", message, spans(*payments))
+
+
+def deposit_cap(reading: Reading) -> Iterator[Finding]:
+    total = sure(reading.contract.total)
+    for payment in reading.contract.payments:
+        share = payment.share or (payment.amount / total if payment.amount and total else 0)
+        if payment.kind == "deposit" and Decimal("0.2") < share < 1:
+            message = f"定金占合同金额的 {percent(round(Decimal(share), 3))}，超过 20% 的部分不产生定金的效力"
+            yield Finding("deposit-cap", "warning", message, spans(payment), "民法典第五百八十六条")

@@ -1,0 +1,62 @@
+"""Checks of who the parties are."""
+
+import re
+from collections.abc import Iterator
+
+from qiyao.contracts.checks.evidence import spans, sure
+from qiyao.contracts.contract import DOUBTFUL_BELOW
+from qiyao.contracts.deal import Reading
+from qiyao.contracts.labels import SIDE_NAMES, SIDES, party_label
+from qiyao.contracts.records import Finding
+from qiyao.document import HAN, bare, tidy
+from qiyao.values import is_credit_code
+
+_SIGNS_TOO = re.compile(r"丙方(?:\([^()\n]{1,12}\))*[:\t]|丙方\(.{0,3}章\)|称[为“ ]*丙方")
+_PERSONAL_NUMBER = re.compile(r"[0-9]{6}(?:19|20)[0-9]{2}[01][0-9][0-3][0-9]{4}[0-9X]")
+
+
+def _differ(first: str, second: str) -> bool:
+    """A name in English, or one that the other holds, is no other name."""
+    first, second = bare(first), bare(second)
+    return all(re.search(f"[{HAN}]", name) for name in (first, second)) and first not in second and second not in first
+
+
+def account_holder(reading: Reading) -> Iterator[Finding]:
+    for party in reading.contract.party_a, reading.contract.party_b:
+        name, holder = party.name, party.account_name
+        if name and holder and sure(name) and sure(holder) and _differ(name.text, holder.text):
+            message = f"{SIDE_NAMES[party.side]}账户的户名“{holder.value}”不是{SIDE_NAMES[party.side]}“{name.value}”"
+            yield Finding("account-holder", "warning", message, spans(name, holder))
+
+
+def party_mismatch(reading: Reading) -> Iterator[Finding]:
+    for side in SIDES:
+        label = party_label(side, "name")
+        names = [span for span in reading.contract.elements if span.label == label and span.score >= DOUBTFUL_BELOW]
+        if other := next((name for name in names[1:] if _differ(names[0].text, name.text)), None):
+            message = f"{SIDE_NAMES[side]}的名称前后不一致：“{tidy(names[0].text)}”和“{tidy(other.text)}”"
+            yield Finding("party-mismatch", "warning", message, spans(names[0], other))
+
+
+def tax_id(reading: Reading) -> Iterator[Finding]:
+    for party in reading.contract.party_a, reading.contract.party_b:
+        code = str(sure(party.tax_id)).upper()
+        if party.tax_id and len(code) == 18 and code.isalnum() and not _PERSONAL_NUMBER.fullmatch(code):
+            if not is_credit_code(code):
+                message = f"{SIDE_NAMES[party.side]}的统一社会信用代码 {code} 通不过校验，可能写错了"
+                yield Finding("tax-id", "warning", message, spans(party.tax_id), "GB 32100")
+
+
+def more_parties(reading: Reading) -> Iterator[Finding]:
+    if third := _SIGNS_TOO.search(reading.prose.text):
+        place = reading.prose.to_original(*reading.prose.trimmed(*third.span()))
+        yield Finding("more-parties", "note", "合同还有丙方，它的名称和账户不在台账里", (place,))
+
+
+def copies(reading: Reading) -> Iterator[Finding]:
+    contract = reading.contract
+    fields = [field for field in (contract.copies, contract.party_a.copies, contract.party_b.copies) if field]
+    if len(fields) == 3 and all(map(sure, fields)):
+        total, *held = map(sure, fields)
+        if sum(held) > total and "副本" not in contract.text[fields[0].start - 40 : fields[0].end + 40]:
+            yield Finding("copies", "warning", f"合同共 {total} 份，但双方合计要执 {sum(held)} 份", spans(*fields))

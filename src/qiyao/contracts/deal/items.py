@@ -1,0 +1,100 @@
+"""What was bought: the rows of the tables of goods or, where there is none, what sentences say."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from qiyao.contracts.deal.columns import UNIT, Columns
+from qiyao.contracts.deal.prose_items import items_in_prose
+from qiyao.contracts.deal.reading import Reading
+from qiyao.contracts.deal.sums import confirmed, items_by_arithmetic
+from qiyao.contracts.deal.tables import FIGURE, SUMMARY, Row, find_tables
+from qiyao.contracts.records import Item
+from qiyao.document import View
+from qiyao.values import myriads, parse_amount, parse_number, parse_rate
+
+_NOTHING = re.compile(r"[-—/\\无略]*")
+_HEADED_UNIT = re.compile(rf"[(/]({UNIT})\)?$|({UNIT})数?$")
+_SCALED_TABLE = re.compile(r"(?:单位[:为 ]*(?:人民币)?万元|\(万元\))[^\n]{0,12}\n[^\n]*\n[^\n]*$")
+
+
+def find_items(reading: Reading) -> tuple[Item, ...]:
+    tables = [list(_items(columns, rows, reading)) for columns, rows in find_tables(reading.view.text)]
+    if any(item.unit_price or item.amount for table in tables for item in table):
+        # Beside a priced table, one without prices is a list of parts or a delivery plan.
+        tables = [table for table in tables if any(item.unit_price or item.amount for item in table)]
+    items: list[Item] = []
+    for table in tables:
+        earlier = {(item.name, item.quantity, item.amount) for item in items}  # an annex may repeat the table
+        items += [item for item in table if (item.name, item.quantity, item.amount) not in earlier]
+    return tuple(items or list(items_by_arithmetic(reading)) or items_in_prose(reading))
+
+
+def _with_found_names(columns: Columns, rows: list[Row], reading: Reading) -> Columns:
+    """The names stand in the headed column, unless the network found them all in another."""
+    subjects = {reading.view.text[slice(*reading.view.from_original(s.start, s.end))] for s in reading.contract.subject}
+    counts = [sum(cell.text in subjects for cell in column) for column in zip(*rows, strict=True)]
+    if counts[columns.places["name"]] or 2 * max(counts) <= len(rows):
+        return columns
+    place = counts.index(max(counts))
+    return Columns(columns.headings, {r: p for r, p in columns.places.items() if p != place} | {"name": place})
+
+
+def _items(columns: Columns, rows: list[Row], reading: Reading) -> Iterator[Item]:
+    view = reading.view
+    numbers = [[parse_number(f[1]) if (f := FIGURE.fullmatch(cell.text)) else None for cell in row] for row in rows[:8]]
+    columns = confirmed(_with_found_names(columns, rows, reading), numbers)
+    above = view.text[max(rows[0][0].start - 300, 0) : rows[0][0].start]
+    name = None
+    for row in rows:
+        if not any(SUMMARY.match(cell.text) for cell in row[: columns.places["name"] + 1]):
+            cells = _Cells(columns, row, view, scaled=bool(_SCALED_TABLE.search(above)))
+            # A merged cell names several rows.
+            if name := cells.quote("name") or (name if cells.figure("quantity") else None):
+                yield cells.item(name)
+
+
+class _Cells:
+    def __init__(self, columns: Columns, row: Row, view: View, scaled: bool) -> None:
+        self._columns, self._row, self._view, self._scaled = columns, row, view, scaled
+
+    def item(self, name: str) -> Item:
+        filled = [cell for cell in self._row if cell.text]
+        start, end = self._view.to_original(*self._view.trimmed(filled[0].start, filled[-1].end))
+        quantity, amount = self.figure("quantity"), self._money("amount")
+        return Item(
+            name=name,
+            model=self.quote("model"),
+            unit=self.quote("unit") or self._unit(),
+            quantity=parse_number(quantity[1]) if quantity else None,
+            unit_price=self._money("unit_price"),
+            amount=None if amount is None else parse_amount(f"{amount:f}"),
+            tax_rate=parse_rate(self._text("tax_rate") + "%" * self._text("tax_rate").isdigit()),
+            start=start,
+            end=end,
+        )
+
+    def _text(self, role: str) -> str:
+        return self._row[self._columns.places[role]].text if role in self._columns.places else ""
+
+    def quote(self, role: str) -> str | None:
+        if _NOTHING.fullmatch(self._text(role)):
+            return None
+        return self._view.quote(*self._row[self._columns.places[role]][:2])
+
+    def figure(self, role: str) -> re.Match[str] | None:
+        return FIGURE.fullmatch(self._text(role))
+
+    def _money(self, role: str) -> Decimal | None:
+        if not (figure := self.figure(role)) or (number := parse_number(figure[1])) is None:
+            return None
+        stated = figure[2] or self._columns.heading(role)
+        in_myriads = "万元" in stated or stated == "万" or (self._scaled and "元" not in stated)
+        return myriads(number) if in_myriads else number
+
+    def _unit(self) -> str | None:
+        if (quantity := self.figure("quantity")) and quantity[2]:
+            end = self._row[self._columns.places["quantity"]].end
+            return self._view.quote(end - len(quantity[2]), end)
+        headed = _HEADED_UNIT.search(self._columns.heading("quantity"))
+        return headed[1] or headed[2] if headed else None
