@@ -96,7 +96,7 @@ def test_csv_keeps_excel_from_rounding_accounts_and_running_formulas(contract, t
 
 
 def test_a_json_record_is_one_line(contract):
-    assert len(json_line(replace(contract, text="甲\u2028乙\x85")).decode().splitlines()) == 1
+    assert len(json_line(replace(contract, text="甲\u2028乙\x85").to_json()).decode().splitlines()) == 1
 
 
 def test_a_file_that_cannot_be_replaced_does_not_lose_the_run(contract, tmp_path):

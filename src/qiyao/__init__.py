@@ -1,20 +1,29 @@
 """qiyao (契要): read Chinese contracts into checked terms, offline, on an ordinary CPU."""
 
 from qiyao.batch.api import extract, extract_many, extract_text
+from qiyao.contracts.comparison import Change, compare
 from qiyao.contracts.contract import Contract, Field, Party, Span
+from qiyao.contracts.records import Finding, Item, Payment, Term
 from qiyao.document import Box
 from qiyao.errors import ModelError, QiyaoError
-from qiyao.values import YearMonth
+from qiyao.values import Duration, YearMonth
 
 __all__ = [
     "Box",
+    "Change",
     "Contract",
+    "Duration",
     "Field",
+    "Finding",
+    "Item",
     "ModelError",
     "Party",
+    "Payment",
     "QiyaoError",
     "Span",
+    "Term",
     "YearMonth",
+    "compare",
     "extract",
     "extract_many",
     "extract_text",

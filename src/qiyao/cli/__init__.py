@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
+from qiyao.cli.compare import compare
 from qiyao.cli.extract import extract
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(extract)
+for command in extract, compare:
+    app.command()(command)
 
 
 def _show_version(wanted: bool) -> None:

@@ -4,7 +4,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from decimal import Decimal
+from difflib import SequenceMatcher
 from pathlib import PurePath
 
 from rich import box
@@ -13,8 +13,11 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.table import Column, Table
 from rich.text import Text
 
+from qiyao.contracts.comparison import Change
 from qiyao.contracts.contract import Contract
-from qiyao.ledger.cells import COLUMNS, STATUSES, Cell, label_name
+from qiyao.contracts.deal.terms import TERMS
+from qiyao.ledger.cells import COLUMNS, STATUSES, Cell, label_name, shown_value
+from qiyao.ledger.sheets import FINDINGS, ITEMS, PAYMENTS, term_cell
 
 _LEGEND = "带 ? 的值把握不大，请对照原文核对"
 _OVERVIEW = ["合同名称", "甲方名称", "乙方名称", "合同金额", "签订日期"]
@@ -29,8 +32,7 @@ def _plain(text: str, style: str = "") -> Text:
 
 
 def _text(cell: Cell) -> Text:
-    text = f"{cell.value:,}" if type(cell.value) is Decimal else str(cell)
-    return _plain(f"{text} ?", "yellow") if cell.doubtful else _plain(text)
+    return _plain(f"{cell.readable} ?", "yellow") if cell.doubtful else _plain(cell.readable)
 
 
 def _print(table: Table) -> None:
@@ -65,7 +67,8 @@ def track(contracts: Iterable[Contract], total: int, statuses: Counter[str], str
 def print_details(contract: Contract) -> None:
     if contract.status == "failed":
         return
-    cells = {column.header: column.cell(contract) for column in COLUMNS}
+    cells = {column.header: column.cell(contract) for column in COLUMNS if column.header != FINDINGS.name}
+    cells |= {TERMS[label]: term_cell(label, term) for label, term in contract.terms.items()}
     table = Table(Column(style="cyan", no_wrap=True), Column(overflow="fold"), box=box.SIMPLE, show_header=False)
     for header, cell in cells.items():
         if cell.value is not None:
@@ -75,6 +78,35 @@ def print_details(contract: Contract) -> None:
         table.add_row("条款", _plain("，".join(f"{name} {count} 段" for name, count in counts.items())))
     table.caption = _LEGEND if any(cell.doubtful for cell in cells.values()) else None
     _print(table)
+    for sheet in ITEMS, PAYMENTS, FINDINGS:
+        print_rows(sheet.name, list(sheet.widths), [row.cells for row in sheet.rows(contract)])
+
+
+def print_rows(title: str | None, headers: list[str], rows: list[list[Cell]]) -> None:
+    """Without the columns that are empty or that quote the text."""
+    shown = [
+        i for i, header in enumerate(headers) if header != "原文" and any(row[i].value is not None for row in rows)
+    ]
+    columns = (Column(headers[index], overflow="fold") for index in shown)
+    table = Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*(_text(row[index]) for index in shown))
+    if rows:
+        _print(table)
+
+
+def print_changes(changes: list[Change]) -> None:
+    columns = (Column(header, overflow="fold") for header in ("原来", "现在"))
+    table = Table(Column("位置", style="cyan"), *columns, box=box.SIMPLE_HEAD, show_lines=True)
+    for change in changes:
+        name = label_name(change.label) + "条款" * (change.part == "clause") if change.label else "其他文字"
+        before, after = (_plain(shown_value(change.label, value)) for value in (change.before, change.after))
+        for action, *places in SequenceMatcher(None, before.plain[:2000], after.plain[:2000]).get_opcodes():
+            if action != "equal":
+                before.stylize("bold red", places[0], places[1])
+                after.stylize("bold green", places[2], places[3])
+        table.add_row(name, before or "（没有）", after or "（没有）")
+    _print(table)
 
 
 class Overview:
@@ -83,6 +115,7 @@ class Overview:
     def __init__(self) -> None:
         names = (Column(header, overflow="fold") for header in ["文件", *_OVERVIEW[:3]])
         figures = (Column(header, justify="right", no_wrap=True) for header in _OVERVIEW[3:])
+        self._findings: list[list[Cell]] = []
         self._table = Table(*names, *figures, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
     def add(self, contract: Contract) -> None:
@@ -94,8 +127,11 @@ class Overview:
             texts[3] = Text.assemble(f"{contract.total.currency} ", texts[3])
         if any(cell.doubtful for cell in cells.values()):
             self._table.caption = _LEGEND
-        self._table.add_row(_plain(PurePath(contract.source).name), *texts)
+        name = PurePath(contract.source).name
+        self._table.add_row(_plain(name), *texts)
+        self._findings += [[Cell(name), *row.cells] for row in FINDINGS.rows(contract)]
 
     def print(self) -> None:
         if self._table.row_count:
             _print(self._table)
+        print_rows(FINDINGS.name, ["文件", *FINDINGS.widths], self._findings)

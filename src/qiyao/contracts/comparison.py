@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple
 
 from qiyao.contracts.contract import Contract, Field
-from qiyao.contracts.records import Record, json_value
+from qiyao.contracts.records import Record
 from qiyao.document import GAP, View, bare, tidy
 from qiyao.errors import UnreadableError
 
@@ -119,7 +119,7 @@ def _changed_fields(
             continue
         both_sure = len(old) == len(new) == 1 and not old[0].doubtful and not new[0].doubtful
         if touched(old, dropped) or touched(new, added) or (both_sure and label.endswith(("name", "number", "bank"))):
-            values = ([json_value(_value(field)) for field in side] for side in (old, new))
+            values = ([_value(field) for field in side] for side in (old, new))
             yield Change("field", label, *(side if len(side) > 1 else next(iter(side), None) for side in values))
 
 

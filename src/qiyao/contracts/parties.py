@@ -70,7 +70,9 @@ def _is_confirmed(account: _Detail, side: Side, text: str, cast: Cast) -> bool:
     start = account.prediction.start
     index = bisect_right(cast.mentions, start, key=lambda mention: mention.start)
     last = cast.mentions[index - 1] if index and start - cast.mentions[index - 1].end < _MENTION_REACH else None
-    is_payee = cast.buyer not in (None, side) and not re.search("开票|发票|税号|识别号", text[max(start - 120, 0) : start])
+    is_payee = cast.buyer not in (None, side) and not re.search(
+        "开票|发票|税号|识别号", text[max(start - 120, 0) : start]
+    )
     named = last is not None and last.party == side and re.search("账|卡|开票|开[立户]", text[last.end : last.end + 24])
     return bool(named or (is_payee and _PAID_INTO.search(text, max(start - _MENTION_REACH, 0), start)))
 

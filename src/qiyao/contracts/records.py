@@ -13,6 +13,8 @@ Severity = Literal["error", "warning", "note"]
 
 
 def json_value(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(json_value, value))
     if isinstance(value, Decimal):
         return f"{value:f}"
     if isinstance(value, datetime.date | YearMonth):

@@ -9,13 +9,17 @@ from typing import Any, NamedTuple
 from qiyao.contracts.contract import Contract, Field
 from qiyao.contracts.labels import CLAUSES, DISPUTE_METHODS, ELEMENTS, PARTY_LABELS, SIDE_NAMES, kind_of
 from qiyao.document import tidy
-from qiyao.values import YearMonth
+from qiyao.values import YearMonth, percent
 
 STATUSES = {"ok": "已读取", "partial": "部分读取", "failed": "失败"}
 
 
 class Rate(Decimal):
     """A fraction that is shown in percent."""
+
+
+class Count(Decimal):
+    """A number that is shown with the places it has, which may be more than money's two."""
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,12 @@ class Cell:
 
     def __str__(self) -> str:
         if isinstance(self.value, Rate):
-            return f"{(self.value * 100).normalize():f}%"
+            return percent(self.value)
         return "" if self.value is None else str(self.value)
+
+    @property
+    def readable(self) -> str:
+        return f"{self.value:,f}" if type(self.value) in (Decimal, Count) else str(self)
 
 
 class Column(NamedTuple):
@@ -49,13 +57,21 @@ def cell_of(*fields: Field[Any] | None) -> Cell:
 
 
 def _shown(field: Field[Any]) -> Any:
-    if field.value is None:
-        return tidy(field.text)
-    if field.label == "dispute_method":
-        return DISPUTE_METHODS[field.value]
-    if field.label == "tax_included":
-        return "含税" if field.value else "不含税"
-    return Rate(field.value) if field.label == "tax_rate" else field.value
+    return tidy(field.text) if field.value is None else _in_chinese(field.label, field.value)
+
+
+def _in_chinese(label: str | None, value: Any) -> Any:
+    if label == "dispute_method":
+        return DISPUTE_METHODS[value]
+    if label == "tax_included":
+        return "含税" if value else "不含税"
+    return Rate(value) if label == "tax_rate" and not isinstance(value, str) else value
+
+
+def shown_value(label: str | None, value: Any) -> str:
+    """A field's value or values as text."""
+    values = value if isinstance(value, list) else [] if value is None else [value]
+    return "、".join(Cell(_in_chinese(label, one)).readable for one in values)
 
 
 def _in_words(contract: Contract) -> Cell:
@@ -84,6 +100,7 @@ COLUMNS = [
     Column("合同金额", 18, lambda contract: cell_of(contract.total)),
     Column("币种", 8, lambda contract: Cell(contract.total.currency if contract.total else None)),
     Column("金额大写", 30, _in_words),
+    Column("检查结果", 40, lambda contract: Cell("；".join(finding.message for finding in contract.findings) or None)),
     *map(_column, _TERMS),
     *(_column(label) for label in PARTY_LABELS if label not in _LEADING),
     Column("问题", 60, lambda contract: Cell("；".join(contract.problems) or None, bool(contract.problems))),

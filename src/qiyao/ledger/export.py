@@ -4,22 +4,25 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from secrets import token_hex
+from typing import Any
 
 from qiyao.contracts.contract import Contract
 from qiyao.ledger.cells import COLUMNS, Cell
+from qiyao.ledger.report import write_report
 
 
-def json_line(contract: Contract) -> bytes:
+def json_line(record: dict[str, Any]) -> bytes:
     """One line, even for readers that split at U+2028 and its kin."""
-    line = json.dumps(contract.to_json(), ensure_ascii=False)
+    line = json.dumps(record, ensure_ascii=False)
     return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line).encode(errors="replace") + b"\n"
 
 
 def _write_json_lines(contracts: Iterable[Contract], path: Path) -> None:
     with path.open("wb") as file:
-        file.writelines(map(json_line, contracts))
+        file.writelines(json_line(contract.to_json()) for contract in contracts)
 
 
 def _csv_text(cell: Cell) -> str:
@@ -49,10 +52,15 @@ WRITERS: dict[str, Callable[[Iterable[Contract], Path], None]] = {
     ".xlsx": _write_workbook,
     ".csv": _write_csv,
     ".jsonl": _write_json_lines,
+    ".html": write_report,
 }
 
 
 def export(contracts: Iterable[Contract], path: Path) -> Path:
+    return write_whole(partial(WRITERS[path.suffix.lower()], contracts), path)
+
+
+def write_whole(write: Callable[[Path], None], path: Path) -> Path:
     """Return where the file went: beside `path` if that cannot be replaced, as when Excel has it open."""
     token = token_hex(3)
     draft = path.with_name(f".{token}{path.suffix}")
@@ -60,7 +68,7 @@ def export(contracts: Iterable[Contract], path: Path) -> Path:
     try:
         if path.is_file():
             draft.chmod(path.stat().st_mode | 0o200)
-        WRITERS[path.suffix.lower()](contracts, draft)
+        write(draft)
         try:
             return draft.replace(path)
         except OSError:

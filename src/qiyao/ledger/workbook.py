@@ -1,4 +1,4 @@
-"""The xlsx ledger: a sheet of contracts, one of clauses, and one that shows where each value came from."""
+"""The xlsx ledger: a sheet with a row for each contract, and the sheets that go into detail."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date
@@ -11,14 +11,16 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
-from qiyao.contracts.contract import DOUBTFUL_BELOW, Contract
-from qiyao.ledger.cells import COLUMNS, Cell, Rate, cell_of, label_name
+from qiyao.contracts.contract import Contract
+from qiyao.ledger.cells import COLUMNS, Cell, Rate
+from qiyao.ledger.sheets import SHEETS
 from qiyao.values import YearMonth
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
 _SHADE = "#FFF2CC"
 _CUT = "……（超出单元格长度，其余见原文件）"
-_CONTEXT = 16
+_LEGEND = "黄色的单元格把握不大，请对照原文核对。每个值的出处见“出处”表。"
+_WRAPPED = ("内容", "说明")
 
 
 def write_workbook(contracts: Iterable[Contract], path: Path) -> None:
@@ -34,31 +36,22 @@ def write_workbook(contracts: Iterable[Contract], path: Path) -> None:
 
 
 def _fill(book: Any, contracts: Iterable[Contract]) -> None:
-    ledger = _Table(book, "合同台账", {column.header: column.width for column in COLUMNS})
-    ledger.sheet.write_comment(0, 0, "黄色的单元格把握不大，请对照原文核对。每个值的出处见“出处”表。")
-    clauses = _Table(book, "条款", {"文件": 30, "条款类型": 12, "内容": 100, "页码": 8}, wrapped="内容")
-    origins = _Table(book, "出处", {"文件": 30, "项目": 22, "取值": 34, "原文": 80, "页码": 8, "把握": 8})
+    ledger = _Table(book, "合同台账", {column.header: column.width for column in COLUMNS}, _LEGEND)
+    tables = [_Table(book, sheet.name, {"文件": 30} | sheet.widths, sheet.note) for sheet in SHEETS]
     for contract in contracts:
-        source, text = Cell(contract.source), contract.text
         ledger.add([column.cell(contract) for column in COLUMNS])
-        for clause in contract.clauses:
-            name = label_name(clause.label)
-            clauses.add([source, Cell(name, clause.score < DOUBTFUL_BELOW), Cell(clause.text), Cell(clause.page)])
-        for field in contract.fields:
-            before, after = text[max(field.start - _CONTEXT, 0) : field.start], text[field.end : field.end + _CONTEXT]
-            quote = Cell(" ".join(f"{before}【{field.text}】{after}".split()))
-            origins.add(
-                [source, Cell(label_name(field.label)), cell_of(field), quote, Cell(field.page), Cell(field.score)]
-            )
-    for table in ledger, clauses, origins:
+        for sheet, table in zip(SHEETS, tables, strict=True):
+            for row in sheet.rows(contract):
+                table.add([Cell(contract.source), *row.cells])
+    for table in ledger, *tables:
         table.finish()
 
 
 class _Table:
     """A sheet with a header, continued on another if it outgrows Excel's rows."""
 
-    def __init__(self, book: Any, name: str, widths: dict[str, int], wrapped: str = "") -> None:
-        self._book, self._name, self._widths, self._wrapped = book, name, widths, wrapped
+    def __init__(self, book: Any, name: str, widths: dict[str, int], note: str = "") -> None:
+        self._book, self._name, self._widths, self._note = book, name, widths, note
         self._format = cache(self._new_format)
         self._sheets = 0
         self._start_sheet()
@@ -69,7 +62,7 @@ class _Table:
             self._start_sheet()
         self._row += 1
         for column, (header, cell) in enumerate(zip(self._widths, cells, strict=True)):
-            value, style = cell.value, self._format(_number_format(cell), cell.doubtful, header == self._wrapped)
+            value, style = cell.value, self._format(_number_format(cell), cell.doubtful, header in _WRAPPED)
             if isinstance(value, str):  # never `write`, which would turn `=…` into a formula
                 self.sheet.write_string(self._row, column, _fitted(value), style)
             elif isinstance(value, YearMonth | date):
@@ -95,6 +88,8 @@ class _Table:
         for column, (header, width) in enumerate(self._widths.items()):
             self.sheet.set_column(column, column, width)
             self.sheet.write_string(0, column, header, style)
+        if self._note:
+            self.sheet.write_comment(0, 0, self._note)
 
     def _new_format(self, number_format: str, shaded: bool, wrapped: bool) -> Any:
         style = {"num_format": "General" if wrapped else number_format, "valign": "top", "text_wrap": wrapped}

@@ -3,11 +3,21 @@
 The names in capitals are regular expressions that find such values in folded text.
 """
 
-from qiyao.values.amounts import MONEY, NUMBER, SHARE, currency_near, myriads, parse_amount, parse_number, parse_rate, percent
+from qiyao.values.amounts import (
+    MONEY,
+    NUMBER,
+    SHARE,
+    currency_near,
+    myriads,
+    parse_amount,
+    parse_number,
+    parse_rate,
+    percent,
+)
 from qiyao.values.dates import DATE, YearMonth, is_impossible_date, parse_date
 from qiyao.values.durations import DURATION, Duration, parse_duration
 from qiyao.values.identifiers import is_credit_code
-from qiyao.values.money_mentions import find_money
+from qiyao.values.money_mentions import Money, find_money
 from qiyao.values.numerals import COUNT, parse_count
 
 __all__ = [
@@ -18,6 +28,7 @@ __all__ = [
     "NUMBER",
     "SHARE",
     "Duration",
+    "Money",
     "YearMonth",
     "currency_near",
     "find_money",

@@ -12,7 +12,10 @@ Unit = Literal["day", "working_day", "month", "year"]
 
 _WORKING_DAYS = "个?(?:银行|法定)?(?:工作[日天]|营业日)"
 _UNITS = rf"{_WORKING_DAYS}|个?(?:日历|自然)?[日天]|个?(?:周(?![年岁])|星期)|个(?:自然|日历)?月|个?[周学]?年"
-DURATION = rf"(?<![0-9〇零一二三四五六七八九十百月.])(?!(?<=第).{{1,3}}个?[月年周])(?:(?![0-9]{{4}}){COUNT}(?:{_UNITS})(?![0-9一二三四五六七八九十]+月)|半年|半个?月)"
+DURATION = (
+    rf"(?<![0-9〇零一二三四五六七八九十百月.])(?!(?<=第).{{1,3}}个?[月年周])"
+    rf"(?:(?![0-9]{{4}}){COUNT}(?:{_UNITS})(?![0-9一二三四五六七八九十]+月)|半年|半个?月)"
+)
 """A pattern for folded text. It passes over the year and the day of a date."""
 
 _DAYS = {"day": 1, "working_day": 1, "month": 30, "year": 365}

@@ -14,16 +14,19 @@ from qiyao.values import is_impossible_date
 _COURT = "(?:法院|起诉|诉讼)"
 _ON_EITHER = r"(?:(?!不服|否则|不成)[^。;\n]){0,30}?(?:或|[也亦]可)(?:(?!执行|保全|不服)[^。;\n]){0,30}?"
 _EITHER = re.compile(rf"仲裁{_ON_EITHER}{_COURT}(?!.{{0,6}}(?:执行|保全))|{_COURT}{_ON_EITHER}仲裁")
-_COSTS = re.compile("(?:仲裁|诉讼)(?:费|期间|过程|程序|文书|阶段)|[在进].{0,4}(?:仲裁|诉讼)或")
+_NO_CHOICE_GIVEN = re.compile(
+    "(?:仲裁|诉讼|起诉)(?:费|期间|过程|程序|文书|阶段)|裁决或|[没未][有在]?.{0,8}(?:约定|订立|达成)|另行|无效|[√☑]|/仲裁|/人民法院"
+    "|农村土地|劳动"  # these arbitrations lead on to a court by statute
+)
 _NO_CHOICE = re.compile(rf"(?:第|下列|以下)[ {GAP}(【\[/]{{1,5}}[)】\]]?[ {GAP}]?[种项]|第[种项]")
-_TICK = re.compile("[☑√■]")
+_TICK = re.compile(r"[☑√■]|第[\s(【]*[1-9一二三][\s)】]*[种项](?!进行)")
 
 _EMPTY = rf"[ {GAP}]"
 _BLANKS = {
     "party_a_name": rf"^(?:甲方|买方|需方|买受人|承租[方人]|委托[方人])(?:\([^()\n]{{1,10}}\))?:{_EMPTY}?(?=$|乙方)",
     "party_b_name": rf"^(?:乙方|卖方|供方|出卖人|出租[方人]|受托[方人])(?:\([^()\n]{{1,10}}\))?:{_EMPTY}?$",
-    "total_in_figures": rf"(?:总价款?|总金?额|合同金额|合同价款?|合计)(?:人民币|[大小]写|金额|[为是:()¥])*{_EMPTY}万?元",
-    "signing_date": rf"(?:签[订约署](?:日期|时间):|日期:)(?:{_EMPTY}?(?:20[0-9]{{0,2}})?{_EMPTY}?年{_EMPTY}?月{_EMPTY}?日|{_EMPTY}?$)",
+    "total_in_figures": rf"(?:总价款?|总金?额|合同金额|合同价款?)(?:人民币|[大小]写|[为是:()¥])*{_EMPTY}万?元",
+    "signing_date": rf"签[订约署](?:日期|时间):(?:[ {GAP}0-9]{{0,6}}年{_EMPTY}?月{_EMPTY}?日|{_EMPTY}?$)",
 }
 _BLANK_PATTERNS = {label: re.compile(pattern, re.MULTILINE) for label, pattern in _BLANKS.items()}
 _EXPECTED_WORDS = {
@@ -36,7 +39,7 @@ _EXPECTED_WORDS = {
 def arbitration_or_court(reading: Reading) -> Iterator[Finding]:
     provision = "最高人民法院关于适用仲裁法若干问题的解释第七条"
     for sentence in reading.sentences("dispute"):
-        if (either := _EITHER.search(sentence[0])) and not _COSTS.search(sentence[0]):
+        if (either := _EITHER.search(sentence[0])) and not _NO_CHOICE_GIVEN.search(sentence[0]):
             place = reading.prose.to_original(sentence.start() + either.start(), sentence.start() + either.end())
             message = "争议既可以仲裁也可以起诉，这样的仲裁约定可能无效（不影响合同其余部分）"
             yield Finding("arbitration-or-court", "warning", message, (place,), provision)

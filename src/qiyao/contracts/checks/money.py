@@ -7,12 +7,14 @@ from decimal import Decimal
 from itertools import pairwise
 
 from qiyao.contracts.checks.evidence import spans, sure
+from qiyao.contracts.contract import DOUBTFUL_BELOW
 from qiyao.contracts.deal import Reading
 from qiyao.contracts.records import Finding, Item
-from qiyao.values import NUMBER, SHARE, find_money, parse_number, percent
+from qiyao.values import NUMBER, SHARE, Money, find_money, parse_number, percent
 
-_BETWEEN_SPELLINGS = re.compile(r"(?:[元圆整正(),:¥\s【】即为]|[大小]写|金额|人民币|RMB)*")
-_ENDS_A_PAIR = re.compile(r"[元圆整正\s】]*[(,]|.*[大小]写", re.DOTALL)
+_BETWEEN_SPELLINGS = re.compile(r"[元圆整正 】]*(?:[(,]|.{0,3}[大小]写)(?:[(),:¥\s【即为]|[大小]写|金额|人民币|RMB)*")
+_CUT_BEFORE = re.compile(r"[0-9零壹贰叁肆伍陆柒捌玖拾佰仟十百千万⊗×/],?\s?$")
+_CUT_AFTER = re.compile(r"\s?[0-9零壹贰叁肆伍陆柒捌玖拾佰仟十百千万]")
 _DISCOUNT = re.compile("折[扣后让]|[0-9一二三四五六七八九]折|优惠|让利|下浮|抹零|取整|减免")
 _NUMBER = re.compile(NUMBER)
 _ROUNDING = 1  # yuan, as contracts often round a sum to the yuan
@@ -29,27 +31,37 @@ _IN_FORCE = {  # from each day until the next
 
 
 def amount_mismatch(reading: Reading) -> Iterator[Finding]:
-    """Any sum that is written in words and, right beside, in figures; and the two totals, wherever they stand."""
-    contract, view = reading.contract, reading.view
-    mentions, pairs = find_money(view.text), []
-    matched = {m for a, b in pairwise(mentions) if a.value == b.value and a.in_words != b.in_words for m in (a, b)}
+    for figures, words in list(_side_by_side(reading)) or _totals(reading):
+        is_clear = all(reading.document.confidence(*money[:2]) > _CLEAR for money in (figures, words))
+        if is_clear and max(figures.value, words.value) / min(figures.value, words.value) not in (1, 10_000):
+            message = f"小写金额 {figures.value:,.2f} 与大写金额 {words.value:,.2f} 不一致"
+            yield Finding("amount-mismatch", "error", message, (figures[:2], words[:2]))
+
+
+def _side_by_side(reading: Reading) -> Iterator[tuple[Money, Money]]:
+    """Figures, and the words right beside them, where no words in the contract agree with those figures."""
+    text = reading.view.text
+    mentions = find_money(text)
+    spelt = {money.value for money in mentions if money.in_words}
+    paired = {money for pair in pairwise(mentions) if pair[0].value == pair[1].value for money in pair}
     for first, second in pairwise(mentions):
-        between = view.text[first.end : second.start]
-        is_pair = first.in_words != second.in_words and not {first, second} & matched
-        if is_pair and _BETWEEN_SPELLINGS.fullmatch(between) and _ENDS_A_PAIR.match(between):
-            pairs.append(
-                [(view.to_original(*m[:2]), m.value) for m in sorted((first, second), key=lambda m: m.in_words)]
-            )
-    figures, words = contract.total_in_figures, contract.total_in_words
-    found = [span for span in contract.elements if span.label.startswith("total")]
-    if not pairs and figures and words and figures.value and words.value and figures.currency == words.currency:
-        if all(span.score > 0.8 for span in found) and abs(figures.start - words.start) < 120:
-            pairs.append([((total.start, total.end), total.value or Decimal(0)) for total in (figures, words)])
-    for (here, in_figures), (there, in_words) in pairs:
-        is_clear = all(reading.document.confidence(*place) > _CLEAR for place in (here, there))
-        if is_clear and in_figures != in_words and in_figures * 10_000 != in_words:
-            message = f"小写金额 {in_figures:,.2f} 与大写金额 {in_words:,.2f} 不一致"
-            yield Finding("amount-mismatch", "error", message, (here, there))
+        figures, words = (second, first) if first.in_words else (first, second)
+        if figures.in_words or not words.in_words or figures.value in spelt or words in paired:
+            continue
+        is_cut = any(
+            _CUT_BEFORE.search(text, max(m.start - 3, 0), m.start) or _CUT_AFTER.match(text, m.end)
+            for m in (first, second)
+        )
+        if _BETWEEN_SPELLINGS.fullmatch(text, first.end, second.start) and not is_cut:
+            placed = (Money(*reading.view.to_original(*money[:2]), *money[2:]) for money in (figures, words))
+            yield next(placed), next(placed)
+
+
+def _totals(reading: Reading) -> Iterator[tuple[Money, Money]]:
+    figures, words = reading.contract.total_in_figures, reading.contract.total_in_words
+    is_sure = all(span.score >= DOUBTFUL_BELOW for span in reading.contract.elements if span.label.startswith("total"))
+    if is_sure and figures and words and figures.value and words.value and figures.currency == words.currency:
+        yield Money(figures.start, figures.end, figures.value, False), Money(words.start, words.end, words.value, True)
 
 
 def _numbers(text: str) -> set[Decimal]:
@@ -63,6 +75,7 @@ def _is_explained(item: Item, product: Decimal, reading: Reading) -> bool:
     for number in _numbers(row) | {rate.value * 100 for rate in reading.contract.answers("tax_rate") if rate.value}:
         results |= {product * number, product + number, product - number, product * number / 100}
         results |= {product * (1 + number / 100), product / (1 + number / 100), product * number / 10}
+        results.add(product + number * (item.quantity or 0))
     return any(abs(result - amount) < _ROUNDING for result in results - {product})
 
 
@@ -72,17 +85,23 @@ def row_arithmetic(reading: Reading) -> Iterator[Finding]:
             continue
         product = item.quantity * item.unit_price
         slack = max(item.quantity / 200 if item.unit_price % 1 else 0, 0.5 if item.amount % 1 == 0 else 0.01)
-        if abs(product - item.amount) > slack and not _is_explained(item, product, reading):
+        if (
+            abs(product - item.amount) > slack
+            and product / 11 < item.amount < product * 11
+            and not _is_explained(item, product, reading)
+        ):
             around = reading.contract.text[max(item.start - 300, 0) : item.end + 300]
             is_discounted = item.amount < product and _DISCOUNT.search(around)
             if not is_discounted and reading.document.confidence(item.start, item.end) > _CLEAR:
-                message = f"{item.name}：{item.quantity:f} × {item.unit_price:f} = {product:,.2f}，但金额写的是 {item.amount:,.2f}"
+                working = f"{item.quantity:f} × {item.unit_price:f} = {product:,.2f}"
+                message = f"{item.name}：{working}，但金额写的是 {item.amount:,.2f}"
                 yield Finding("item-arithmetic", "error", message, spans(item))
 
 
 def row_sum(reading: Reading) -> Iterator[Finding]:
     contract = reading.contract
-    amounts = [item.amount for item in contract.items if item.amount]
+    is_read_whole = [bool(item.quantity) == bool(item.unit_price) for item in contract.items]
+    amounts = [item.amount for item, whole in zip(contract.items, is_read_whole, strict=True) if item.amount and whole]
     if not contract.total or not (total := sure(contract.total)) or not 0 < len(amounts) == len(contract.items):
         return
     added, first, last = sum(amounts), contract.items[0], contract.items[-1]
@@ -95,7 +114,7 @@ def row_sum(reading: Reading) -> Iterator[Finding]:
     is_explained = (
         abs(total - added) in numbers | set(amounts)  # freight, tax, or a row that stands twice
         or any(abs(total - added) - number in numbers for number in unread[:200])
-        or total % added == 0  # monthly fees
+        or not total / 2 < added < total * 2  # monthly fees, or a table of something else
         or any(abs(added * (100 + rate) / 100 - total) < _ROUNDING for rate in (1, 3, 5, 6, 9, 10, 11, 13, 16, 17))
         or (added > total and _DISCOUNT.search(around))
         or (added < total and added in numbers and re.search("另|加上|以及|其中", around))
@@ -133,7 +152,8 @@ def tax_rate(reading: Reading) -> Iterator[Finding]:
     if day >= _VAT_REFORM and (not contract.total or contract.total.currency == "CNY"):
         current = _IN_FORCE[max(since for since in _IN_FORCE if since <= day)]
         if rate * 100 not in current:
-            message = f"{signed.value} 签订时没有 {percent(rate)} 这一档增值税税率（当时为 {'、'.join(f'{r}%' for r in current)}、6% 等）"
+            rates = "、".join(f"{number}%" for number in (*current, 6))
+            message = f"{signed.value} 签订时没有 {percent(rate)} 这一档增值税税率（当时为 {rates} 等）"
             yield Finding("tax-rate", "warning", message, spans(field, signed), "增值税法第十条、第十一条")
 
 
@@ -144,9 +164,10 @@ def payment_sum(reading: Reading) -> Iterator[Finding]:
     text = reading.prose.text[slice(*reading.prose.from_original(payments[0].start, payments[-1].end))]
     shares, amounts = [p.share for p in payments if p.share], [p.amount for p in payments if p.amount]
     around = reading.contract.text[max(payments[0].start - 100, 0) : payments[-1].end + 100]
-    if len(shares) == len(payments) and sum(shares) != 1:
+    if len(shares) == len(payments) and sum(shares) != 1 and max(shares) < 1:
         # A share that the rules did not take for a payment might be the missing one.
         unread = len(re.findall(SHARE, around)) - len(re.findall("税", around)) > len(shares)
+        unread |= bool(re.search("[余尾]|[付结]清", reading.contract.text[payments[-1].end : payments[-1].end + 40]))
         if not (unread and sum(shares) < 1) and not re.search("各[支付]|[或每抵]|其中", text):
             yield Finding(
                 "payment-sum",
@@ -154,8 +175,9 @@ def payment_sum(reading: Reading) -> Iterator[Finding]:
                 f"各期付款比例合计 {percent(sum(shares, Decimal(0)))}，不是 100%",
                 spans(*payments),
             )
-    elif len(amounts) == len(payments) and total and not shares and abs(sum(amounts) - total) >= _ROUNDING:
-        if not re.search("各[支付]|[或每抵另]|其中|已[付收]", text) and total / 2 < sum(amounts) < total * 3 / 2:
+    elif len(set(amounts)) == len(payments) and total and not shares:
+        is_off = _ROUNDING <= abs(sum(amounts) - total) < total / 2 and len(text) < 120 * len(payments)
+        if is_off and not re.search("各[支付]|[或每抵另☑]|其中|已[付收]", text):
             message = f"各期付款合计 {sum(amounts):,.2f}，与合同金额 {total:,.2f} 不一致"
             yield Finding("payment-sum", "error", message, spans(*payments))
 

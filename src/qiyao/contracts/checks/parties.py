@@ -11,13 +11,14 @@ from qiyao.contracts.records import Finding
 from qiyao.document import HAN, bare, tidy
 from qiyao.values import is_credit_code
 
+_LONGEST_PERSON = 4  # a person who signs may be a representative, or one of two tenants
 _SIGNS_TOO = re.compile(r"丙方(?:\([^()\n]{1,12}\))*[:\t]|丙方\(.{0,3}章\)|称[为“ ]*丙方")
 _PERSONAL_NUMBER = re.compile(r"[0-9]{6}(?:19|20)[0-9]{2}[01][0-9][0-3][0-9]{4}[0-9X]")
 
 
 def _differ(first: str, second: str) -> bool:
     """A name in English, or one that the other holds, is no other name."""
-    first, second = bare(first), bare(second)
+    first, second = (bare(re.sub(r"[(（][县区市盖签公].?[)）]", "", name)) for name in (first, second))
     return all(re.search(f"[{HAN}]", name) for name in (first, second)) and first not in second and second not in first
 
 
@@ -30,10 +31,13 @@ def account_holder(reading: Reading) -> Iterator[Finding]:
 
 
 def party_mismatch(reading: Reading) -> Iterator[Finding]:
-    for side in SIDES:
-        label = party_label(side, "name")
-        names = [span for span in reading.contract.elements if span.label == label and span.score >= DOUBTFUL_BELOW]
-        if other := next((name for name in names[1:] if _differ(names[0].text, name.text)), None):
+    """Silent unless the other party has a name of its own, or the network may just have mixed the two up."""
+    sure_spans = [span for span in reading.contract.elements if span.score >= DOUBTFUL_BELOW]
+    both = [[span for span in sure_spans if span.label == party_label(side, "name")] for side in SIDES]
+    for side, names, others in zip(SIDES, both, reversed(both), strict=True):
+        is_person = [len(bare(name.text)) <= _LONGEST_PERSON for name in names]
+        rivals = (name for name, person in zip(names, is_person, strict=True) if not person and not is_person[0])
+        if others and (other := next((name for name in rivals if _differ(names[0].text, name.text)), None)):
             message = f"{SIDE_NAMES[side]}的名称前后不一致：“{tidy(names[0].text)}”和“{tidy(other.text)}”"
             yield Finding("party-mismatch", "warning", message, spans(names[0], other))
 
@@ -41,10 +45,10 @@ def party_mismatch(reading: Reading) -> Iterator[Finding]:
 def tax_id(reading: Reading) -> Iterator[Finding]:
     for party in reading.contract.party_a, reading.contract.party_b:
         code = str(sure(party.tax_id)).upper()
-        if party.tax_id and len(code) == 18 and code.isalnum() and not _PERSONAL_NUMBER.fullmatch(code):
-            if not is_credit_code(code):
-                message = f"{SIDE_NAMES[party.side]}的统一社会信用代码 {code} 通不过校验，可能写错了"
-                yield Finding("tax-id", "warning", message, spans(party.tax_id), "GB 32100")
+        looks_like_one = len(code) == 18 and code.isalnum() and not _PERSONAL_NUMBER.fullmatch(code)
+        if party.tax_id and looks_like_one and not is_credit_code(code):
+            message = f"{SIDE_NAMES[party.side]}的统一社会信用代码 {code} 通不过校验，可能写错了"
+            yield Finding("tax-id", "warning", message, spans(party.tax_id), "GB 32100")
 
 
 def more_parties(reading: Reading) -> Iterator[Finding]:

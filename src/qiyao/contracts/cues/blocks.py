@@ -44,12 +44,12 @@ def _is_a_cell(text: str, mention: Mention) -> bool:
 
 
 def block_at(text: str, found: list[Block], offset: int) -> Block | None:
-    """The column that holds a place, or the block whose heading is shortly before it. None where the layout does not tell."""
+    """The column that holds a place, or the block whose heading is shortly before it, if any."""
     index = bisect_right(found, offset, key=lambda block: block.start) - 1
     if index < 0 or offset - (block := found[index]).start > _NEAR or "。" in text[block.start : offset]:
         return None
     neighbours = found[max(index - 1, 0) : index + 2]
-    on_its_line = [other for other in neighbours if "\n" not in text[min(other.start, offset) : max(other.start, offset)]]
+    on_its_line = [other for other in neighbours if "\n" not in text[slice(*sorted((other.start, offset)))]]
     return block if not block.is_column or len(on_its_line) > 1 else None
 
 

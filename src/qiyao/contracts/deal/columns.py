@@ -23,7 +23,8 @@ _ROLES = {
     ],
     "amount": [
         "价税合计|(?<![不未])含税[合总金]",
-        "金额|[总合]价|总额|[小合]计(?!数|[台套件])|总值|AMOUNT|TOTAL|VALUE",
+        "金额(?!.?大写)|[总合]价|总额|总值|AMOUNT|TOTAL|VALUE",
+        "[小合]计(?!数|[台套件])",
         "价[格款]|货款|费用(?!项目|名称|类)|币价|[收经]费|实洋",
     ],
     "quantity": [
@@ -41,7 +42,7 @@ _ROLES = {
 }
 _PATTERNS = [(role, rank, re.compile(p)) for role, patterns in _ROLES.items() for rank, p in enumerate(patterns)]
 FIGURES = ("quantity", "unit_price", "amount")
-_NOT_A_HEADING = re.compile(r"[0-9]{2}(?![0-9%])|[,。;]|:.|^合计$.")
+_NOT_A_HEADING = re.compile(r"[0-9]{2}(?![0-9%])|[。;]|,(?![^(]*\))|:.")
 _NOT_GOODS = re.compile("付款|支付|比例|期次|批次|节点|里程碑|违约|扣[款罚]|处罚")
 
 

@@ -1,13 +1,15 @@
 """What was bought: the rows of the tables of goods or, where there is none, what sentences say."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from qiyao.contracts.deal.columns import UNIT, Columns
 from qiyao.contracts.deal.prose_items import items_in_prose
 from qiyao.contracts.deal.reading import Reading
-from qiyao.contracts.deal.sums import confirmed, items_by_arithmetic
+from qiyao.contracts.deal.sums import confirmed, items_by_arithmetic, multiplies
 from qiyao.contracts.deal.tables import FIGURE, SUMMARY, Row, find_tables
 from qiyao.contracts.records import Item
 from qiyao.document import View
@@ -20,6 +22,7 @@ _SCALED_TABLE = re.compile(r"(?:单位[:为 ]*(?:人民币)?万元|\(万元\))[^
 
 def find_items(reading: Reading) -> tuple[Item, ...]:
     tables = [list(_items(columns, rows, reading)) for columns, rows in find_tables(reading.view.text)]
+    tables = [table for table in tables if _holds_goods(table, reading)]
     if any(item.unit_price or item.amount for table in tables for item in table):
         # Beside a priced table, one without prices is a list of parts or a delivery plan.
         tables = [table for table in tables if any(item.unit_price or item.amount for item in table)]
@@ -27,7 +30,36 @@ def find_items(reading: Reading) -> tuple[Item, ...]:
     for table in tables:
         earlier = {(item.name, item.quantity, item.amount) for item in items}  # an annex may repeat the table
         items += [item for item in table if (item.name, item.quantity, item.amount) not in earlier]
-    return tuple(items or list(items_by_arithmetic(reading)) or items_in_prose(reading))
+    if items and all(multiplies(item.quantity, item.unit_price, item.amount) for item in items):
+        return tuple(items)
+    multiplied = list(items_by_arithmetic(reading))
+    return tuple([_mended(item, multiplied) for item in items] or multiplied or items_in_prose(reading))
+
+
+def _holds_goods(table: list[Item], reading: Reading) -> bool:
+    """A flat's furniture or a list of drawings has quantities too, but no prices, and the network names none of it."""
+    if any(item.unit_price or (item.amount and item.amount > 99) for item in table):
+        return True
+    named = (span for span in reading.contract.elements if span.label == "subject")
+    return bool(table) and any(table[0].start <= span.start < table[-1].end for span in named)
+
+
+def _mended(item: Item, multiplied: list[Item]) -> Item:
+    """A header of two rows, or one that lacks a column, misplaces figures. Three that multiply out are right."""
+    index = bisect_left(multiplied, item.start, key=lambda other: other.start)
+    if (
+        multiplies(item.quantity, item.unit_price, item.amount)
+        or index == len(multiplied)
+        or multiplied[index].start >= item.end
+    ):
+        return item
+    better = multiplied[index]
+    is_scaled = better.amount and item.amount == better.amount * 10_000
+    return (
+        item
+        if is_scaled
+        else replace(item, quantity=better.quantity, unit_price=better.unit_price, amount=better.amount)
+    )
 
 
 def _with_found_names(columns: Columns, rows: list[Row], reading: Reading) -> Columns:

@@ -11,21 +11,28 @@ from qiyao.values import DATE, DURATION, parse_duration
 
 # Of several conditions, the first in this order starts the clock.
 _TRIGGERS: dict[Trigger, str] = {
-    "warranty_end": r"(?:质保|保修|保证|维[护保]|责任|三包|保质)期[^,]{0,8}?(?:满|结束|到期|过)|(?:质保|保修)(?:到期|结束)|[保修]金,期满",
+    "warranty_end": (
+        r"(?:质保|保修|保证|维[护保]|责任|三包|保质)期[^,]{0,8}?(?:满|结束|到期|过)|(?:质保|保修)(?:到期|结束)"
+        r"|[保证修]金,期满"
+    ),
     "acceptance": "验收|[终初复校检]验|验[模货]|调试|试[机车航压]|接收证书|竣工(?!结算)|(?:上线|清点)(?:完|后)",
-    "delivery": "[到发交提送收出供]货|货到|送[达到]|交[付齐稿车房]|签收|入库|[发装提取][车运船机]|搬入|放货|装一车|进厂|出库|到[齐场厂校港站]|运[抵到]|提单|运单|[先现]款",
+    "delivery": (
+        "[到发交提送收出供]货|货到|送[达到]|交[付齐稿车房]|签收|入库|[发装提取][车运船机]|搬入|放货|装一车|进厂"
+        "|出库|到[齐场厂校港站]|运[抵到]|提单|运单|[先现]款"
+    ),
     "signing": "签[订定字单署]|签约(?!合同价)|订立|生效|盖章|[下开]单|订[货车][时当]|今[日天收]",
     "invoice": "[发专普税见开收]票|票到",
 }
 _TRIGGER_PATTERNS = {trigger: re.compile(words) for trigger, words in _TRIGGERS.items()}
 _NO_TRIGGER = re.compile(r"(?:到货|提货|发货|验收|交货)款|(?:报告|纪要|证书|单)[签生][署订字发成]")
 _AFTERWARDS = re.compile(
-    r",[^,]*(?:开具|出具|开[齐足给出]|寄出|随货|同时|收[到妥齐]|到账后|抵[作做]|另[交冻]|最迟不)[^,]*"
+    r",[^,]*(?:开[^,]{0,14}票|开具|出具|开[齐足给出]|寄|随货|同时|收[到妥齐]|到账后|[抵顶][作做最]|另[交冻]|最迟不)[^,]*"
 )
 _DELAY = re.compile(
     rf"(?<![前每压])(?<!每满)(?<!或满)({DURATION})(?!前|[以之]前|[以之]?内的|期?的?(?:银行|商业)?承兑|一[付交结]|期)|(次日)"
 )
 _COUNTED_FROM = re.compile(rf"[^,]*(?:[见收开]票|票到|月结)[后之日起]{{0,3}}(?:{DURATION}).*")
+_PAYEES_DELAY = re.compile(rf"(?:{DURATION})[以之]?内(?=[^,付]{{0,12}}(?:开[具出立]|送交|提[交供])[^,付]*,)")
 _DEADLINE = re.compile(rf"({DATE})(?:[以之]?前|[支付一])|(?:不[晚迟超][于过]|最[迟晚])({DATE})")
 _ADVANCE = re.compile("(?<![无不设])预[付存]|订金|定钱|首[付期款]|先[款付]")
 
@@ -34,7 +41,9 @@ def find_payments(reading: Reading) -> tuple[Payment, ...]:
     found = find_promises(reading)
     promises = _without_echoes(found)
     payments = [_payment(promise, reading) for promise in promises]
-    if len(promises) == 1 and not promises[0].is_sized and any(RECURS.search(promise.text) for promise in found):
+    is_open_ended = not reading.contract.total and not any(WHOLE.search(promise.text) for promise in found)
+    recurs = is_open_ended or any(RECURS.search(promise.text) for promise in found)
+    if len(promises) == 1 and not promises[0].is_sized and recurs:
         return (replace(payments[0], kind="periodic"),)
     return tuple(_with_kinds(_with_shares(payments, promises, reading), promises))
 
@@ -66,7 +75,7 @@ def _says(promise: Promise) -> int:
 def _payment(promise: Promise, reading: Reading) -> Payment:
     text = _conditions(promise)
     deadline, delays = _DEADLINE.search(text), list(_DELAY.finditer(text))
-    due = reading.date(deadline[1] or deadline[2]) if deadline else None
+    due = reading.date(deadline[1] or deadline[2]) if deadline and not RECURS.search(text) else None
     events = _NO_TRIGGER.sub(lambda words: "" if words[0].endswith("款") else words[0][:-2], text)
     trigger = next((trigger for trigger, pattern in _TRIGGER_PATTERNS.items() if pattern.search(events)), "other")
     if trigger == "warranty_end":
@@ -91,6 +100,7 @@ def _conditions(promise: Promise) -> str:
     paid = list(re.finditer("付|[结转给汇]清|转账|汇|定金|退还|返还", promise.text))
     cut = paid[0].end() if paid else len(promise.text)
     text = promise.text[:cut] + _AFTERWARDS.sub(lambda part: part[0] * ("付" in part[0]), promise.text[cut:])
+    text = _PAYEES_DELAY.sub("", text)
     counted = _COUNTED_FROM.search(text)
     return counted[0] if counted else text
 
@@ -144,7 +154,7 @@ def _with_kinds(payments: list[Payment], promises: list[Promise]) -> list[Paymen
 
 def _named_kind(payment: Payment, promise: Promise, is_first: bool) -> PaymentKind | None:
     text = promise.text
-    if "定金" in text and not promise.is_rest:
+    if re.search("定金(?![抵顶])", text) and not promise.is_rest:
         return "deposit"
     if RETENTION.search(text) or payment.trigger == "warranty_end":
         return "retention"

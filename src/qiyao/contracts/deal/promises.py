@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise
 
 from qiyao.contracts.deal.reading import SENTENCE, Reading
 from qiyao.values import MONEY, SHARE, parse_amount, parse_rate
@@ -23,11 +24,11 @@ RETENTION = re.compile("质保金|质量保[证修]金|保修金|质保款")
 _PART = re.compile(r"(?:[0-9],(?=[0-9]{3})|\([^()]{0,40}\)|[^,])+")
 _SHARE, _MONEY = re.compile(SHARE), re.compile(MONEY)
 _NOT_A_SHARE = re.compile(
-    rf"(?:税率|征收率|含|利率|贴息|另加|加收)[为:(]?(?:{SHARE})|(?:{SHARE})\)?的?(?:税率|全额|等额|金额的|合法|有效|正规|电子)*(?:增值|[专普税发]票?(?![款货])|贴息|承兑|现汇)|票\([^()]*\)"
+    rf"(?:税率|征收率|含|利率|贴息|另加|加收)[为:(]?(?:{SHARE})|(?:{SHARE})\)?的?(?:税率|全额|等额|金额的|合法|有效|正规|电子)*(?:增值|[专普税发]票?(?![款货])|贴息|承兑|现汇)|票\([^()]*\)|(?:{SHARE})另?补?税"
 )
 _ASIDE = re.compile(
     r"(?<!量)(?<!修)保证金|履约保函|预授权|押金|按金|押[0-9一二三]|违约金|滞纳金|(?:超过|[高少低]于|不足|达到?)[^,]{0,10}[0-9一二三四五六七八九十壹贰叁伍]"
-    r"|额度|贴[息现]|(?<!预付)[扣抵顶][回作除减]|最多|为限|返利|累计到|每.{0,4}[天人M][0-9]|[抵顶]最?[后末]|赔|单价|每[吨台件套只米平公]|元/[^月年季]|[开出][具出]?.{0,16}[发专]票$"
+    r"|额度|贴[息现]|(?<!预付)[扣抵顶][回作除减]|最多|旅费|为限|返利|累计到|每.{0,4}[天人M][0-9]|[抵顶]最[后末]|赔|单价|每[吨台件套只米平公]|元/[^月年季]|[开出][具出]?.{0,16}[发专]票$"
 )
 _IS_REMEDY = re.compile("^[^,]*(?:有权|不得|暂[缓停]|[无不设有]预付)|^[^,]{4,}的,")
 _STATES_PRICE = re.compile(
@@ -71,7 +72,7 @@ def _in_schedule(text: str) -> Iterator[Promise]:
             bare = re.search(r"\t([0-9][0-9,.]{2,})(?![^\t])", row[0])
             promise = _sized(row.start(), row.end(), row)
             promise.amount = promise.amount or (parse_amount(bare[1]) if bare else None)
-            if promise.share and not re.match("合计|总计", row[0]):
+            if promise.share and not re.search("[合总]计", row[0]):
                 yield promise
 
 
@@ -117,7 +118,8 @@ def _in_sentence(sentence: re.Match[str]) -> list[Promise]:
         waiting = part.end() + 1
     if promises:
         promises[-1].end = sentence.end()
-        return promises
+        split_up = [whole for whole, part in pairwise(promises) if part.text.startswith("其中") and whole.share]
+        return [promise for promise in promises if promise not in split_up]
     return (
         [Promise(*sentence.span(), sentence)] if PAYS.search(sentence[0]) and not _IS_REMEDY.search(sentence[0]) else []
     )

@@ -14,7 +14,8 @@ from qiyao.values import COUNT, MONEY, NUMBER, myriads, parse_amount, parse_coun
 _QUANTITY = rf"(?P<count>{NUMBER}万?|{COUNT}) ?(?P<unit>{UNIT})"
 _SUM = rf"(?:人民币|[¥$]|[A-Z]{{3}} ?)?(?P<price>{NUMBER})(?P<scale>万)?"
 _RIGHT_AFTER = re.compile(
-    rf"(?:\([^()]{{1,24}}\)|[^,。;\n]{{1,14}}?(?=[0-9]+{UNIT},?每))?[,:\t]?(?:数量|共计?|总计|约|为|[:×*])* ?{_QUANTITY}"
+    rf"(?:\([^()]{{1,24}}\)|[^,。;\n]{{1,14}}?(?=[0-9]+{UNIT},?每))?[,:\t]?"
+    rf"(?:数量|共计?|总计|约|为|[:×*])* ?{_QUANTITY}"
 )
 _RIGHT_BEFORE = re.compile(rf"(?<![0-9.每]){_QUANTITY}的?$")
 _STATED_QUANTITY = re.compile(
@@ -86,7 +87,7 @@ def _item(reading: Reading, name: str, others: re.Pattern[str], alone: bool) -> 
         unit=reading.prose.quote(*quantity.span("unit")) if quantity else price["per"] if price else None,
         quantity=count,
         unit_price=unit_price,
-        amount=stated if alone or (count and unit_price and stated == count * unit_price) else None,
+        amount=stated if (alone and not count) or (count and unit_price and stated == count * unit_price) else None,
         start=start,
         end=end,
     )

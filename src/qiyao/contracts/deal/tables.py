@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from qiyao.contracts.deal.columns import FIGURES, Columns, role_of
@@ -11,13 +12,15 @@ from qiyao.values import NUMBER
 
 FIGURE = re.compile(rf"(?:约|[¥$€£]|[A-Z]{{3}} ?)?({NUMBER}) ?([^\d.,*×X%~-][^\d]{{0,7}}|M[23])?")
 SUMMARY = re.compile(
-    r"(?:.{0,6}(?:[合总小共] ?计(?![算量划数])|总价|总额|总金额|[大小]写)|TOTAL|税[额金]|增值税|.{0,4}(?:优惠|折扣|让利)|不?含税[金价合总]|备注)"
+    r"(?:.{0,6}(?:[合总小共] ?计(?![算量划数])|总价|总额|总金额|[大小]写)|TOTAL|税[额金]|增值税|.{0,4}(?:优惠"
+    r"|折扣|让利)|不?含税[金价合总]|备注)"
 )
 
 _CUE = re.compile("数量|单价|金额|[总合]价|小计|QTY")
 _MAYBE_HEADER = re.compile(
     rf"^(?=[^\n。]{{0,120}}?[\t {GAP}])[^\n。]{{0,160}}?(?:[价量额计费]|QTY)[^\n。]{{0,160}}$", re.MULTILINE
 )
+_HEADING_LINES = re.compile(r"(?P<more>(?:\n[^\t\n0-9][^\n0-9]*){0,8})(?:\n\t[^\n0-9]*)?\n(?P<row>.*[0-9].*)")
 _WORD = re.compile(rf"[^\s{GAP}]+(?: \([^()]{{1,8}}\))?")
 _CELL = re.compile(r"(?:^|(?<=\t))[^\t]*")
 _REACH = 200  # characters on each side of a cue in which its header lies
@@ -62,7 +65,10 @@ def _line_end(text: str, start: int, reach: int) -> int:
 
 
 def _cells(text: str, start: int, end: int) -> Row:
-    return [Cell(start + cell.start(), start + cell.end(), cell[0].strip()) for cell in _CELL.finditer(text[start:end])]
+    return [
+        Cell(start + cell.start(), start + cell.end(), cell[0].strip().replace("\n", ""))
+        for cell in _CELL.finditer(text[start:end])
+    ]
 
 
 def _words(text: str, start: int, end: int) -> Row:
@@ -71,9 +77,22 @@ def _words(text: str, start: int, end: int) -> Row:
 
 def _header_line(line: re.Match[str]) -> Row:
     if "\t" in line[0]:
-        return _cells(line.string, *line.span())
+        return _cells(line.string, *_whole_header(line))
     words = _words(line.string, *line.span())
     return words if len(words) > 2 else []
+
+
+def _whole_header(line: re.Match[str]) -> tuple[int, int]:
+    """Headings may hold line breaks: the lines around this one that have as many cells as the first row."""
+    text = line.string
+    if below := _HEADING_LINES.match(text, line.end()):
+        width, end = below["row"].count("\t"), below.end("more")
+        start = line.start()
+        while text.count("\t", start, end) < width and line.start() - start < _REACH and start:
+            start = text.rfind("\n", 0, start - 1) + 1
+        if text.count("\t", start, end) == width and line[0].count("\t") < width:
+            return start, end
+    return line.span()
 
 
 def _header_words(found: re.Match[str]) -> Row:
@@ -167,6 +186,6 @@ def _aligned(cells: Row, columns: Columns) -> Row:
         return max((fit(place, cells[first:last]) + score, (last, *cuts)) for last, score, cuts in options)
 
     cuts = (0, *best(0, 0)[1])
-    groups = (cells[first:last] for first, last in zip(cuts, cuts[1:], strict=False))
+    groups = (cells[first:last] for first, last in pairwise(cuts))
     empty = Cell(cells[0].start, cells[0].start, "")
     return [Cell(g[0].start, g[-1].end, " ".join(cell.text for cell in g)) if g else empty for g in groups]

@@ -21,7 +21,14 @@ ROLE_PAIRS = [
     ("承租方", "出租方"),
 ]
 """The side that pays, and the other."""
-_UNKNOWN_ROLES = [("学校", "厂家"), ("公司", "机构"), ("医院", "厂方"), ("项目部", "商家"), ("订户", "门市"), ("华信", "远泰")]
+_UNKNOWN_ROLES = [
+    ("学校", "厂家"),
+    ("公司", "机构"),
+    ("医院", "厂方"),
+    ("项目部", "商家"),
+    ("订户", "门市"),
+    ("华信", "远泰"),
+]
 """No rule knows these, so the network must tell from the wording who pays."""
 
 _ORDINAL = re.compile(r"(?<![甲、/])[甲乙](?=\s*方)")

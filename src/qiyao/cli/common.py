@@ -1,0 +1,58 @@
+"""What the commands share."""
+
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any, NoReturn
+
+import typer
+
+from qiyao.cli import terminal
+from qiyao.errors import QiyaoError
+from qiyao.ledger.export import json_line
+
+
+class Format(StrEnum):
+    table = "table"
+    jsonl = "jsonl"
+
+
+FormatOption = Annotated[Format | None, typer.Option("--format", help="屏幕输出的格式。不带 -o 时默认为 table")]
+ModelOption = Annotated[Path | None, typer.Option(help="模型文件夹。默认用自带的模型")]
+
+
+def refuse(message: str) -> NoReturn:
+    terminal.say(message, "red")
+    raise typer.Exit(2)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """A fault that the user can mend ends the command with its message."""
+    try:
+        yield
+    except QiyaoError as error:
+        refuse(str(error))
+
+
+def print_json(record: dict[str, Any]) -> None:
+    sys.stdout.buffer.write(json_line(record))
+    sys.stdout.buffer.flush()
+
+
+def check_output(output: Path | None, suffixes: Collection[str]) -> None:
+    if output and output.suffix.lower() not in suffixes:
+        refuse(f"-o 的文件名要以 {'、'.join(suffixes)} 结尾")
+
+
+def write_output(write: Callable[[Path], Path], output: Path) -> None:
+    try:
+        written = write(output)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        refuse(f"无法写入 {output}：{'文件夹不存在' if isinstance(error, FileNotFoundError) else error.strerror}")
+    elsewhere = f"{output} 无法覆盖（可能正在 Excel 里打开），已改写到 {written}"
+    terminal.say(f"已写入 {written}" if written == output else elsewhere)

@@ -1,0 +1,37 @@
+"""`qiyao compare`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from qiyao.batch.pool import core_count, extract_in_workers
+from qiyao.batch.sources import Source
+from qiyao.cli import terminal
+from qiyao.cli.common import Format, FormatOption, ModelOption, print_json, refusing
+from qiyao.contracts import comparison
+from qiyao.errors import UnreadableError
+
+
+def compare(
+    draft: Annotated[Path, typer.Argument(help="较早的版本，例如审批稿", readable=False, show_default=False)],
+    signed: Annotated[Path, typer.Argument(help="较晚的版本，例如签署后的扫描件", readable=False, show_default=False)],
+    format: FormatOption = None,
+    model: ModelOption = None,
+) -> None:
+    """比对同一份合同的两个版本，列出改动的要素和条款，不计排版。"""
+    with refusing():
+        before, after = extract_in_workers(
+            map(Source.at, (draft, signed)), model and model.resolve(), min(core_count(), 2)
+        )
+    try:
+        changes = comparison.compare(before, after)
+    except UnreadableError as error:
+        terminal.say(str(error), "red")
+        raise typer.Exit(1) from error
+    if format is Format.jsonl:
+        for change in changes:
+            print_json(change.to_json())
+    elif changes:
+        terminal.print_changes(changes)
+    terminal.say(f"共 {len(changes)} 处改动" if changes else "没有发现改动")

@@ -1,0 +1,88 @@
+"""One self-contained page: each contract's text with its elements and clauses marked, beside what was read."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from html import escape
+from importlib.resources import files
+from itertools import pairwise
+from pathlib import Path
+
+from qiyao.contracts.contract import Contract, Span
+from qiyao.contracts.labels import CLAUSES
+from qiyao.ledger.cells import STATUSES, Cell, label_name
+from qiyao.ledger.sheets import FINDINGS, ITEMS, ORIGINS, OTHER_TERMS, PAYMENTS, Row, Sheet
+
+_HEAD = """<!doctype html>
+<html lang="zh-CN">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>合同报告</title>
+<style>{}</style>
+"""
+_PANELS = {"检查结果": FINDINGS, "要素": ORIGINS, "标的明细": ITEMS, "付款安排": PAYMENTS, "其他约定": OTHER_TERMS}
+_LEFT_OUT = {"原文", "页码", "把握"}  # the text itself stands beside the tables
+
+
+def write_report(contracts: Iterable[Contract], path: Path) -> None:
+    with path.open("w", encoding="utf-8", errors="replace") as file:
+        file.write(_HEAD.format((files("qiyao.ledger") / "report.css").read_text("utf-8")))
+        for number, contract in enumerate(contracts):
+            file.writelines(_article(contract, f"c{number}-"))
+
+
+def _article(contract: Contract, prefix: str) -> Iterator[str]:
+    title = contract.title.value if contract.title else None
+    yield f"<article><header><h1>{escape(title or contract.source)}</h1>"
+    yield f"<p>{escape(contract.source)} · {STATUSES[contract.status]}</p>"
+    yield from (f'<p class="problem">{escape(problem)}</p>' for problem in contract.problems)
+    yield "</header>"
+    if contract.status != "failed":
+        panels = {name: list(sheet.rows(contract)) for name, sheet in _PANELS.items()}
+        yield "<aside>"
+        for name, rows in panels.items():
+            yield from _table(name, _PANELS[name], rows, prefix) if rows else ()
+        anchors = {row.start for rows in panels.values() for row in rows if row.start is not None}
+        yield '</aside><div class="text">'
+        yield from _marked(contract, anchors, prefix)
+        yield "</div>"
+    yield "</article>\n"
+
+
+def _table(name: str, sheet: Sheet, rows: list[Row], prefix: str) -> Iterator[str]:
+    shown = [
+        (place, header)
+        for place, header in enumerate(sheet.widths)
+        if header not in _LEFT_OUT and any(row.cells[place].value is not None for row in rows)
+    ]
+    yield f'<h2>{name}</h2><table class="{"findings" * (sheet is FINDINGS)}"><tr>'
+    yield from (f"<th>{header}</th>" for _, header in shown)
+    for row in rows:
+        yield "<tr>"
+        yield from (_cell(row.cells[place], row.start, prefix) for place, _ in shown)
+    yield "</table>"
+
+
+def _cell(cell: Cell, start: int | None, prefix: str) -> str:
+    text = escape(cell.readable)
+    content = text if start is None else f'<a href="#{prefix}{start}">{text}</a>'
+    return f'<td class="doubtful" title="把握不大，请核对">{content}' if cell.doubtful else f"<td>{content}"
+
+
+def _marked(contract: Contract, anchors: set[int], prefix: str) -> Iterator[str]:
+    """Spans nest and overlap, so the text is cut at every edge and each piece is styled by what covers it."""
+    flagged = [Span("finding", "", *place, 1) for finding in contract.findings for place in finding.spans]
+    starting = defaultdict(list)
+    for span in (*contract.clauses, *contract.elements, *flagged):
+        starting[span.start].append(span)
+    edges = {0, len(contract.text), *anchors, *starting, *(span.end for spans in starting.values() for span in spans)}
+    covering: list[Span] = []
+    for start, end in pairwise(sorted(edges)):
+        covering = [span for span in covering if span.end > start] + starting.get(start, [])
+        yield from (f'<i data-name="{label_name(s.label)}"></i>' for s in starting.get(start, []) if s.label in CLAUSES)
+        kinds = {"clause" if s.label in CLAUSES else "finding" if s.label == "finding" else "element" for s in covering}
+        names = "、".join(label_name(span.label) for span in covering if span.label != "finding")
+        attributes = {"id": f"{prefix}{start}" * (start in anchors), "class": " ".join(sorted(kinds)), "title": names}
+        written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
+        text = escape(contract.text[start:end])
+        yield f"<span{written}>{text}</span>" if written else text
