@@ -4,6 +4,14 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from qiyao import Contract, Span
+from qiyao.contracts.deal import Reading
+from qiyao.contracts.extractor import understood
+from qiyao.contracts.fields import choose_fields
+from qiyao.contracts.labels import CLAUSES, ELEMENTS
+from qiyao.document import Document, View
+from qiyao.training.corpus.files import parse_markup
+
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=120, database=None)
 settings.load_profile("quick")
 
@@ -36,3 +44,20 @@ def values_of():
         }
 
     return values
+
+
+@pytest.fixture(scope="session")
+def understand():
+    """The contract that follows from marked-up text, if the network found just those marks."""
+
+    def understand(markup, score=0.99):
+        example = parse_markup(markup)
+        marks = sorted(example.marks, key=lambda mark: mark.start)
+        spans = [Span(mark.label, example.text_of(mark), mark.start, mark.end, score) for mark in marks]
+        elements, clauses = (tuple(span for span in spans if span.label in labels) for labels in (ELEMENTS, CLAUSES))
+        view = View(example.text)
+        fields = tuple(choose_fields(list(elements), view))
+        contract = Contract("", "ok", (), example.text, None, fields, elements, clauses)
+        return understood(Reading(contract, Document(example.text), view))
+
+    return understand

@@ -5,20 +5,11 @@ from decimal import Decimal
 
 import pytest
 
-from qiyao.contracts.contract import Contract, Span
 from qiyao.contracts.cues import Cast
-from qiyao.contracts.fields import choose_fields
 from qiyao.contracts.mentions import checked
 from qiyao.contracts.parties import assign_parties
 from qiyao.document import View
 from qiyao.runtime import Prediction
-from qiyao.training.corpus.files import parse_markup
-
-
-def resolve(markup):
-    example = parse_markup(markup)
-    spans = [Span(mark.label, example.text_of(mark), mark.start, mark.end, 0.99) for mark in example.marks]
-    return Contract("", "ok", fields=tuple(choose_fields(spans, View(example.text))))
 
 
 def predict(text, label, part, odds_of_a=None):
@@ -26,28 +17,28 @@ def predict(text, label, part, odds_of_a=None):
     return Prediction(label, text.rindex(part), text.rindex(part) + len(part), 0.99, classes)
 
 
-def test_a_stated_date_beats_the_signatures_and_the_score_falls():
-    signed = resolve(
+def test_a_stated_date_beats_the_signatures_and_the_score_falls(understand):
+    signed = understand(
         "签订日期：[[QTIME|2024年3月1日]]\n甲方：[[QTIME|2024年3月5日]] 乙方：[[QTIME|2024年3月5日]]"
     ).signing_date
     assert (signed.value, signed.doubtful) == (date(2024, 3, 1), True)
 
 
-def test_of_signature_dates_the_latest_wins():
-    assert resolve("[[QTIME|2024年3月9日]]\t[[QTIME|2024年3月12日]]").signing_date.value == date(2024, 3, 12)
+def test_of_signature_dates_the_latest_wins(understand):
+    assert understand("[[QTIME|2024年3月9日]]\t[[QTIME|2024年3月12日]]").signing_date.value == date(2024, 3, 12)
 
 
-def test_an_end_date_takes_the_start_dates_year():
-    assert resolve("[[SHT|2023年3月1日]]至[[EHT|12月31日]]").end_date.value == date(2023, 12, 31)
+def test_an_end_date_takes_the_start_dates_year(understand):
+    assert understand("[[SHT|2023年3月1日]]至[[EHT|12月31日]]").end_date.value == date(2023, 12, 31)
 
 
-def test_the_total_is_the_figure_that_the_words_confirm():
-    contract = resolve("[[BMON|500元]]，[[BMON|500元]]，合计[[BMON|800元]]（[[LMON|捌佰元整]]）")
+def test_the_total_is_the_figure_that_the_words_confirm(understand):
+    contract = understand("[[BMON|500元]]，[[BMON|500元]]，合计[[BMON|800元]]（[[LMON|捌佰元整]]）")
     assert contract.total.value == 800
 
 
-def test_figures_and_words_that_differ_are_both_doubtful():
-    contract = resolve("[[BMON|800元]]（[[LMON|玖佰元整]]）")
+def test_figures_and_words_that_differ_are_both_doubtful(understand):
+    contract = understand("[[BMON|800元]]（[[LMON|玖佰元整]]）")
     assert [(total.value, total.doubtful) for total in contract.fields] == [(800, True), (900, True)]
 
 
@@ -64,18 +55,18 @@ def test_figures_and_words_that_differ_are_both_doubtful():
         ("总价[[BMON|1732.08万元]]4.1付款", "17320800.00", "CNY"),
     ],
 )
-def test_a_total_takes_its_unit_and_currency_from_around_it(markup, value, currency):
-    total = resolve(markup).total
+def test_a_total_takes_its_unit_and_currency_from_around_it(understand, markup, value, currency):
+    total = understand(markup).total
     assert (total.value, total.currency) == (Decimal(value), currency)
 
 
-def test_what_cannot_be_parsed_keeps_its_text():
-    signed = resolve("[[QTIME|2023年2月30日]]").signing_date
+def test_what_cannot_be_parsed_keeps_its_text(understand):
+    signed = understand("[[QTIME|2023年2月30日]]").signing_date
     assert (signed.value, signed.text, signed.doubtful) == (None, "2023年2月30日", True)
 
 
-def test_two_accounts_for_one_party_are_doubtful():
-    number = resolve("[[YBN|6222 0210 0001]] [[YBN|622202100001]] [[YBN|95588000021]]").party_b.account_number
+def test_two_accounts_for_one_party_are_doubtful(understand):
+    number = understand("[[YBN|6222 0210 0001]] [[YBN|622202100001]] [[YBN|95588000021]]").party_b.account_number
     assert (number.value, number.doubtful) == ("622202100001", True)
 
 

@@ -6,6 +6,8 @@ from qiyao.contracts.contract import Contract, Field, Party, Span
 from qiyao.contracts.records import Finding, Item, Payment, Term
 from qiyao.document import Box
 from qiyao.errors import ModelError, QiyaoError
+from qiyao.news.event import Event
+from qiyao.news.finder import events, events_many
 from qiyao.values import Duration, YearMonth
 
 __all__ = [
@@ -13,6 +15,7 @@ __all__ = [
     "Change",
     "Contract",
     "Duration",
+    "Event",
     "Field",
     "Finding",
     "Item",
@@ -24,6 +27,8 @@ __all__ = [
     "Term",
     "YearMonth",
     "compare",
+    "events",
+    "events_many",
     "extract",
     "extract_many",
     "extract_text",

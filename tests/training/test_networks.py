@@ -13,7 +13,7 @@ from qiyao.training.networks.crf import CRF
 from qiyao.training.networks.embedding import SoftLexicon
 from qiyao.training.trainer import prepare
 
-PAPER = Config.load(Path(__file__).parents[2] / "recipes" / "la-dmlm.toml")
+PAPER = Config().changed_by(Path(__file__).parents[2] / "recipes" / "la-dmlm.toml")
 TINY = {"hidden_width": 24, "batch_size": 2, "learning_rate": 0.03, "dropout": 0.05, "threads": 1}
 DEAL = parse_markup(
     "甲方：[[JNAME|恒澜公司]]\n乙方：[[YNAME|瓯力公司]]\n电话/传真：[[YTELE,YCZ|86920431]]\n"

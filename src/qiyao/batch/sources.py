@@ -9,7 +9,7 @@ from typing import Self
 
 from qiyao.batch.archives import member_names, read_member
 from qiyao.document import Document
-from qiyao.errors import UnreadableError
+from qiyao.errors import UnreadableError, explaining_os_errors
 from qiyao.readers import limits, read, read_photos
 from qiyao.readers.formats import IMAGE_SUFFIXES, Progress
 from qiyao.readers.text import decode_name
@@ -35,7 +35,7 @@ class Source:
     def read(self, progress: Progress) -> Document:
         if self.refusal:
             raise UnreadableError(self.refusal)
-        try:
+        with explaining_os_errors():
             if self.member is not None:
                 return read(read_member(self.path, self.member), self.name, progress)
             if not self.path.is_dir():
@@ -44,8 +44,6 @@ class Source:
                 raise UnreadableError("这是文件夹，里面没有页面照片")
             limits.PAGES.check(len(photos))
             return read_photos(map(_read_file, photos), progress)
-        except OSError as error:
-            raise UnreadableError(_reason(error)) from error
 
 
 def find_sources(paths: Iterable[Path], photos: bool = False) -> Iterator[Source]:
@@ -57,26 +55,17 @@ def find_sources(paths: Iterable[Path], photos: bool = False) -> Iterator[Source
 
 def _find(path: Path, photos: bool, above: frozenset[Path]) -> Iterator[Source]:
     try:
-        if not path.is_dir():
-            yield from _members(path) if path.suffix.lower() == ".zip" else [Source.at(path)]
-        elif (real := path.resolve()) not in above:  # a link may lead back up
-            children = _children(path)
-            if photos and any(map(_is_photo, children)):
-                yield Source.at(path)
-            for child in children:
-                yield from () if photos and _is_photo(child) else _find(child, photos, above | {real})
-    except OSError as error:
-        yield Source.at(path, _reason(error))
+        with explaining_os_errors():
+            if not path.is_dir():
+                yield from _members(path) if path.suffix.lower() == ".zip" else [Source.at(path)]
+            elif (real := path.resolve()) not in above:  # a link may lead back up
+                children = _children(path)
+                if photos and any(map(_is_photo, children)):
+                    yield Source.at(path)
+                for child in children:
+                    yield from () if photos and _is_photo(child) else _find(child, photos, above | {real})
     except UnreadableError as error:
         yield Source.at(path, str(error))
-
-
-def _reason(error: OSError) -> str:
-    if isinstance(error, FileNotFoundError):
-        return "找不到这个文件"
-    return (
-        "没有读取权限，或文件正被其他程序占用" if isinstance(error, PermissionError) else f"无法打开：{error.strerror}"
-    )
 
 
 def _natural(name: str) -> list[str | int]:

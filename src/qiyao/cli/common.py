@@ -37,12 +37,15 @@ def refusing() -> Iterator[None]:
         refuse(str(error))
 
 
-def print_json(record: dict[str, Any]) -> None:
+def print_json(record: dict[str, Any], flush: bool = True) -> None:
     sys.stdout.buffer.write(json_line(record))
-    sys.stdout.buffer.flush()
+    if flush:
+        sys.stdout.buffer.flush()
 
 
-def check_output(output: Path | None, suffixes: Collection[str]) -> None:
+def check_output(output: Path | None, suffixes: Collection[str], inputs: Collection[Path] = ()) -> None:
+    if output and output.resolve() in map(Path.resolve, inputs):
+        refuse(f"-o 会覆盖要读取的 {output}，请另取一个名字")
     if output and output.suffix.lower() not in suffixes:
         refuse(f"-o 的文件名要以 {'、'.join(suffixes)} 结尾")
 

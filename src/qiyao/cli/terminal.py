@@ -3,13 +3,15 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import SequenceMatcher
+from functools import partial
 from pathlib import PurePath
 
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -64,6 +66,15 @@ def track(contracts: Iterable[Contract], total: int, statuses: Counter[str], str
             yield contract
 
 
+@contextmanager
+def counting(activity: str) -> Iterator[Callable[[], None]]:
+    """Progress without a known end. It stays hidden where results go to the same screen."""
+    hidden = not _messages.is_terminal or sys.stdout.isatty()
+    columns = activity, "{task.completed:,.0f}", TimeElapsedColumn()
+    with Progress(*columns, console=_messages, transient=True, redirect_stdout=False, disable=hidden) as progress:
+        yield (lambda: None) if hidden else partial(progress.advance, progress.add_task("", total=None))
+
+
 def print_details(contract: Contract) -> None:
     if contract.status == "failed":
         return
@@ -83,9 +94,10 @@ def print_details(contract: Contract) -> None:
 
 
 def print_rows(title: str | None, headers: list[str], rows: list[list[Cell]]) -> None:
-    """Without the columns that are empty or that quote the text."""
+    """Without the columns that are empty. Under a title, that of a contract's sheet, quotations are left out too."""
+    quiet = ("原文",) if title else ()
     shown = [
-        i for i, header in enumerate(headers) if header != "原文" and any(row[i].value is not None for row in rows)
+        i for i, header in enumerate(headers) if header not in quiet and any(row[i].value is not None for row in rows)
     ]
     columns = (Column(headers[index], overflow="fold") for index in shown)
     table = Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD)

@@ -13,6 +13,7 @@ from qiyao.contracts.mentions import UNSURE, checked
 from qiyao.contracts.parties import assign_parties
 from qiyao.contracts.several import second_title
 from qiyao.document import Document, View, tidy
+from qiyao.errors import ModelError
 from qiyao.runtime import Prediction, Tagger
 
 DEFAULT_MODEL = Path(__file__).parents[1] / "models" / "contracts"
@@ -21,6 +22,8 @@ DEFAULT_MODEL = Path(__file__).parents[1] / "models" / "contracts"
 class Extractor:
     def __init__(self, model: Path | None = None) -> None:
         self._tagger = Tagger(model or DEFAULT_MODEL)
+        if not {"elements", "clauses"} & {task.name for task in self._tagger.manifest.tasks}:
+            raise ModelError(f"{model} 不是合同模型")
 
     def extract(self, document: Document, source: str) -> Contract:
         view = View(document.text)

@@ -31,15 +31,19 @@ def _csv_text(cell: Cell) -> str:
     return f"\t{cell}" if is_risky else str(cell)
 
 
-def _write_csv(contracts: Iterable[Contract], path: Path) -> None:
+def write_csv(headers: list[str], rows: Iterable[list[Cell]], path: Path) -> None:
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-        writer.writerow([*(column.header for column in COLUMNS), "待核对"])
-        for contract in contracts:
-            cells = {column.header: column.cell(contract) for column in COLUMNS}
-            writer.writerow(
-                [*map(_csv_text, cells.values()), "、".join(name for name in cells if cells[name].doubtful)]
-            )
+        writer.writerow(headers)
+        writer.writerows(map(_csv_text, row) for row in rows)
+
+
+def _write_ledger_csv(contracts: Iterable[Contract], path: Path) -> None:
+    def row(contract: Contract) -> list[Cell]:
+        cells = {column.header: column.cell(contract) for column in COLUMNS}
+        return [*cells.values(), Cell("、".join(name for name in cells if cells[name].doubtful))]
+
+    write_csv([*(column.header for column in COLUMNS), "待核对"], map(row, contracts), path)
 
 
 def _write_workbook(contracts: Iterable[Contract], path: Path) -> None:
@@ -50,7 +54,7 @@ def _write_workbook(contracts: Iterable[Contract], path: Path) -> None:
 
 WRITERS: dict[str, Callable[[Iterable[Contract], Path], None]] = {
     ".xlsx": _write_workbook,
-    ".csv": _write_csv,
+    ".csv": _write_ledger_csv,
     ".jsonl": _write_json_lines,
     ".html": write_report,
 }

@@ -1,6 +1,7 @@
 """The xlsx ledger: a sheet with a row for each contract, and the sheets that go into detail."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -24,10 +25,24 @@ _WRAPPED = ("内容", "说明")
 
 
 def write_workbook(contracts: Iterable[Contract], path: Path) -> None:
+    with _book(path) as book:
+        _fill(book, contracts)
+
+
+def write_sheet(name: str, widths: dict[str, int], rows: Iterable[list[Cell]], path: Path) -> None:
+    with _book(path) as book:
+        table = _Table(book, name, widths)
+        for row in rows:
+            table.add(row)
+        table.finish()
+
+
+@contextmanager
+def _book(path: Path) -> Iterator[Any]:
     with TemporaryDirectory(prefix="qiyao-") as scratch:
         book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         try:
-            _fill(book, contracts)
+            yield book
         finally:
             try:
                 book.close()

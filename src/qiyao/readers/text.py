@@ -1,6 +1,11 @@
 """Plain text and Markdown."""
 
+from collections import Counter
+
 from qiyao.errors import UnreadableError
+
+_USUAL = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950"]
+_NOT_TEXT = "不是文本文件，或文字编码已损坏。请另存为 UTF-8 文本"
 
 
 def _encoding(data: bytes, candidates: list[str]) -> str | None:
@@ -13,10 +18,19 @@ def _encoding(data: bytes, candidates: list[str]) -> str | None:
 
 def decode(data: bytes) -> str:
     """The text unchanged, UTF-8's byte order mark included."""
-    encoding = _encoding(data, ["utf_8", "utf_16", "utf_32", "gb18030", "cp950"])
+    encoding = _encoding(data, _USUAL)
     if encoding is None or "\0" in (text := data.decode(encoding)).strip("\0"):
-        raise UnreadableError("不是文本文件，或文字编码已损坏。请另存为 UTF-8 文本")
+        raise UnreadableError(_NOT_TEXT)
     return text
+
+
+def encoding_of_lines(start: bytes) -> str:
+    """Of a file that starts so. Its longest lines vote, so that one damaged line costs only itself."""
+    lines = [start] if b"\0" in start else sorted((line for line in start.splitlines() if not line.isascii()), key=len)
+    votes = Counter(filter(None, (_encoding(line, _USUAL) for line in lines[-9:] or [b"a"])))
+    if not votes:
+        raise UnreadableError(_NOT_TEXT)
+    return votes.most_common(1)[0][0]
 
 
 def decode_name(name: bytes) -> str:

@@ -1,6 +1,8 @@
 """The files of a model folder."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -35,11 +37,18 @@ class Manifest:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        try:
-            content = json.loads((folder / MANIFEST).read_bytes())
-            if (version := content.pop("format_version")) != FORMAT_VERSION:
-                raise ModelError(f"模型 {folder} 的格式版本是 {version}，本程序只能读取 {FORMAT_VERSION}，请升级 qiyao")
+        with reading_model(folder, MANIFEST) as content:
             content["tasks"] = [Task(**task) for task in content["tasks"]]
             return cls(Vocabulary(**json.loads((folder / VOCABULARY).read_bytes())), **content)
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ModelError(f"{folder} 不是完整的模型文件夹：{error}") from error
+
+
+@contextmanager
+def reading_model(folder: Path, name: str) -> Iterator[dict[str, Any]]:
+    """A versioned JSON file's content. Whatever is amiss with it, here or in the block, is a `ModelError`."""
+    try:
+        content = json.loads((folder / name).read_bytes())
+        if (version := content.pop("format_version")) != FORMAT_VERSION:
+            raise ModelError(f"模型 {folder} 的格式版本是 {version}，本程序只能读取 {FORMAT_VERSION}，请升级 qiyao")
+        yield content
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ModelError(f"{folder} 不是完整的模型文件夹：{error}") from error

@@ -1,6 +1,8 @@
 """A loaded model: text in, spans out."""
 
+from collections.abc import Sequence
 from functools import partial
+from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -8,13 +10,14 @@ import numpy as np
 
 from qiyao.errors import ModelError
 from qiyao.onnx import load_onnxruntime, thread_budget
-from qiyao.runtime.crf import Floats, Lattice
-from qiyao.runtime.features import HINTS, Ids
+from qiyao.runtime.crf import Floats
+from qiyao.runtime.features import HINTS, PAD, Ids
 from qiyao.runtime.folder import NETWORK, Manifest
 from qiyao.runtime.tags import Prediction
 from qiyao.runtime.windows import by_windows
 
 _NETWORK_BATCH = 16
+_BATCH_CHARACTERS = 4096
 _CRF_WINDOWS = 256, 40, 32  # length, margin and batch: the CRF steps in Python, so many short windows are quickest
 
 
@@ -45,9 +48,25 @@ class Tagger:
         scores = by_windows(self._scores, features, 2 * manifest.window, manifest.window // 6, _NETWORK_BATCH)
         found = {}
         for task, transitions in zip(manifest.tasks, self._transitions, strict=True):
-            emissions, classes, scores = np.hsplit(scores, [len(task.tags), len(task.tags) + len(task.classes)])
-            marginals = by_windows(partial(_marginals, transitions), emissions, *_CRF_WINDOWS)
-            found[task.name] = task.decode(marginals[1:-1], classes[1:-1])
+            emissions, classes, scores = np.hsplit(scores, np.cumsum(task.sizes))
+            probabilities = by_windows(partial(task.probabilities, transitions), emissions, *_CRF_WINDOWS)
+            found[task.name] = task.decode(probabilities[1:-1], classes[1:-1])
+        return found
+
+    def tag_short(self, texts: Sequence[str]) -> list[dict[str, list[Prediction]]]:
+        """Many texts of one window each, without hints. A batch holds texts of one length, and so no padding."""
+        found: list[dict[str, list[Prediction]]] = [{} for _ in texts]
+        for length, group in groupby(sorted(range(len(texts)), key=lambda i: len(texts[i])), lambda i: len(texts[i])):
+            while batch := list(islice(group, _BATCH_CHARACTERS // (length + 2) + 1)):
+                joined = "\0\0".join(texts[index] for index in batch)
+                features = self.manifest.featurise(joined, np.zeros((len(joined), 0), np.int64))
+                features = features.reshape(len(batch), length + 2, -1)
+                features[:, [0, -1]] = PAD
+                outputs = zip(self.manifest.tasks, self._transitions, self._run(features)[::2], strict=True)
+                for task, transitions, scores in outputs:
+                    emissions, classes = np.dsplit(scores, task.sizes[:1])
+                    for row, probabilities in enumerate(task.probabilities(transitions, emissions)):
+                        found[batch[row]][task.name] = task.decode(probabilities[1:-1], classes[row, 1:-1])
         return found
 
     def _scores(self, features: Ids) -> Floats:
@@ -55,7 +74,3 @@ class Tagger:
 
     def _run(self, features: Ids) -> list[Floats]:
         return list(self._session.run(None, {"features": features}))
-
-
-def _marginals(transitions: Floats, emissions: Floats) -> Floats:
-    return Lattice(emissions, transitions).marginals()

@@ -1,17 +1,22 @@
-"""Spans as tags, and tag probabilities as spans.
+"""What a network's heads say, and how each kind is decoded into spans.
 
 A tag is a set of marks such as `B-phone B-fax`, so that one CRF holds nested and coinciding spans.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
-from qiyao.runtime.crf import Floats
+from qiyao.runtime.crf import Floats, Lattice
+
+HeadKind = Literal["crf", "pointer", "text"]
+"""A CRF over tags; a sigmoid for a span's start and one for its end; or classes for the text as a whole."""
 
 _EDGE, _INSIDE = 0.15, 0.6
+_Found = tuple[str, int, int, float]
 
 
 @dataclass(frozen=True)
@@ -26,16 +31,37 @@ class Prediction:
 
 @dataclass(frozen=True)
 class Task:
-    """A CRF that finds spans and, where there are `classes`, a classifier over each span's pooled states."""
+    """A head that finds spans and, where there are `classes`, a classifier over each span's pooled states."""
 
     name: str
     tags: Sequence[str]
     """Sorted marks joined by spaces. The first tag is empty: outside every span."""
     classes: Sequence[str] = ()
+    head: HeadKind = "crf"
+    threshold: float | None = None
+    """Where a span may have several classes or none: the probability from which one holds."""
 
     @cached_property
     def labels(self) -> list[str]:
         return sorted({mark[2:] for tag in self.tags for mark in tag.split()})
+
+    @property
+    def sizes(self) -> list[int]:
+        """How many scores a character has: for finding spans, and for classifying them."""
+        return [{"crf": len(self.tags), "pointer": 2, "text": 0}[self.head], len(self.classes)]
+
+    def probabilities(self, transitions: Floats, emissions: Floats) -> Floats:
+        """For a batch of windows."""
+        return Lattice(emissions, transitions).marginals() if self.head == "crf" else _sigmoid(emissions)
+
+    def decode(self, probabilities: Floats, class_scores: Floats) -> list[Prediction]:
+        """The spans of one text."""
+        find = {"crf": self._tagged, "pointer": self._pointed, "text": self._whole}[self.head]
+        predictions = [
+            Prediction(label, start, end, min(max(score, 0), 1), self._classify(class_scores[start:end]))
+            for label, start, end, score in find(probabilities)
+        ]
+        return sorted(predictions, key=lambda span: (span.start, -span.end))
 
     @cached_property
     def _marks(self) -> Floats:
@@ -43,23 +69,37 @@ class Task:
         marks = [f"{place}-{label}" for place in "BI" for label in self.labels]
         return np.array([[mark in tag.split() for tag in self.tags] for mark in marks], np.float32)
 
-    def decode(self, marginals: Floats, class_scores: Floats) -> list[Prediction]:
-        """The spans of one text. A span's score is the probability of its least certain character or edge."""
-        begins, continues = np.split(np.pad(self._marks @ marginals.T, ((0, 0), (1, 1))), 2)
-        predictions = []
-        for label, begin, carry_on in zip(self.labels, begins, continues, strict=True):
+    def _tagged(self, marginals: Floats) -> Iterator[_Found]:
+        """A span's score is the probability of its least certain character or edge."""
+        marks = np.zeros((len(self._marks), len(marginals) + 2), np.float32)
+        marks[:, 1:-1] = self._marks @ marginals.T
+        for label, begin, carry_on in zip(self.labels, marks, marks[len(self.labels) :], strict=False):
             for start, end in _spans(begin, carry_on):
                 score = min(carry_on[start + 1 : end].min(initial=begin[start]), 1 - carry_on[end])
-                classes = self._classify(class_scores[start - 1 : end - 1])
-                predictions.append(Prediction(label, start - 1, end - 1, min(max(float(score), 0), 1), classes))
-        return sorted(predictions, key=lambda span: (span.start, -span.end))
+                yield label, start - 1, end - 1, float(score)
+
+    def _pointed(self, edges: Floats) -> Iterator[_Found]:
+        """Each start pairs with the first end before the next start."""
+        starts, ends = (np.flatnonzero(column > 0.5).tolist() for column in edges.T)
+        for start, following in zip(starts, [*starts[1:], len(edges)], strict=False):
+            if (last := next((end for end in ends if start <= end < following), None)) is not None:
+                yield self.labels[0], start, last + 1, float(min(edges[start, 0], edges[last, 1]))
+
+    def _whole(self, nothing: Floats) -> Iterator[_Found]:
+        yield self.labels[0], 0, len(nothing), 1
 
     def _classify(self, scores: Floats) -> dict[str, float]:
         if not self.classes:
             return {}
         pooled = scores.mean(axis=0)
-        weights = np.exp(pooled - pooled.max())
-        return dict(zip(self.classes, (weights / weights.sum()).tolist(), strict=True))
+        if self.threshold is None:
+            weights = np.exp(pooled - pooled.max())
+            return dict(zip(self.classes, (weights / weights.sum()).tolist(), strict=True))
+        return dict(zip(self.classes, _sigmoid(pooled).tolist(), strict=True))
+
+
+def _sigmoid(scores: Floats) -> Floats:
+    return (1 + np.tanh(scores / 2)) / 2
 
 
 def _spans(begins: Floats, continues: Floats) -> list[list[int]]:

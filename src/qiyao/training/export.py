@@ -13,7 +13,7 @@ from qiyao.runtime.folder import NETWORK, WEIGHTS, Manifest
 from qiyao.training.networks.network import Network
 
 
-def export(network: Network, manifest: Manifest, folder: Path) -> None:
+def export(network: Network, manifest: Manifest, folder: Path, quantise: bool) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     network.eval()
     manifest.save(folder)
@@ -22,8 +22,9 @@ def export(network: Network, manifest: Manifest, folder: Path) -> None:
     }
     (folder / WEIGHTS).write_bytes(save(halved))
     with tempfile.TemporaryDirectory() as scratch:
-        _trace(network, manifest, Path(scratch, NETWORK))
-        _quantise(Path(scratch, NETWORK), folder / NETWORK)
+        _trace(network, manifest, Path(scratch if quantise else folder, NETWORK))
+        if quantise:
+            _quantise(Path(scratch, NETWORK), folder / NETWORK)
 
 
 def _trace(network: Network, manifest: Manifest, path: Path) -> None:

@@ -10,6 +10,7 @@ from qiyao.contracts.checks.evidence import spans, sure
 from qiyao.contracts.contract import DOUBTFUL_BELOW
 from qiyao.contracts.deal import Reading
 from qiyao.contracts.records import Finding, Item
+from qiyao.document import fold
 from qiyao.values import NUMBER, SHARE, Money, find_money, parse_number, percent
 
 _BETWEEN_SPELLINGS = re.compile(r"[元圆整正 】]*(?:[(,]|.{0,3}[大小]写)(?:[(),:¥\s【即为]|[大小]写|金额|人民币|RMB)*")
@@ -107,10 +108,10 @@ def row_sum(reading: Reading) -> Iterator[Finding]:
     added, first, last = sum(amounts), contract.items[0], contract.items[-1]
     if abs(added - total) < _ROUNDING or reading.document.confidence(first.start, last.end) < _CLEAR:
         return
-    around = reading.view.text[slice(*reading.view.from_original(max(first.start - 300, 0), last.end + 600))]
-    numbers = _numbers(around) - set(amounts)
-    numbers |= {number * 10_000 for number in numbers}
-    unread = [number for number in _numbers(around) if number > 99 and number not in amounts]
+    edges = [max(first.start - 300, 0), *(edge for span in spans(*contract.items) for edge in span), last.end + 600]
+    around = fold(" ".join(contract.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
+    unread = [number for number in _numbers(around) if number > 99]
+    numbers = {number * scale for number in _numbers(around) for scale in (1, 10_000)}
     is_explained = (
         abs(total - added) in numbers | set(amounts)  # freight, tax, or a row that stands twice
         or any(abs(total - added) - number in numbers for number in unread[:200])

@@ -11,7 +11,7 @@ from qiyao.contracts.records import Item
 from qiyao.document import HAN
 from qiyao.values import COUNT, MONEY, NUMBER, myriads, parse_amount, parse_count, parse_number
 
-_QUANTITY = rf"(?P<count>{NUMBER}万?|{COUNT}) ?(?P<unit>{UNIT})"
+_QUANTITY = rf"(?<![0-9.])(?P<count>{NUMBER}万?|{COUNT}) ?(?P<unit>{UNIT})"
 _SUM = rf"(?:人民币|[¥$]|[A-Z]{{3}} ?)?(?P<price>{NUMBER})(?P<scale>万)?"
 _RIGHT_AFTER = re.compile(
     rf"(?:\([^()]{{1,24}}\)|[^,。;\n]{{1,14}}?(?=[0-9]+{UNIT},?每))?[,:\t]?"

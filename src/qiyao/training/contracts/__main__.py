@@ -1,6 +1,5 @@
 """`python -m qiyao.training.contracts`: build the training set, train, and write a model folder."""
 
-import logging
 from pathlib import Path
 from random import Random
 from typing import Annotated
@@ -14,7 +13,7 @@ from qiyao.training.contracts.recipe import Recipe
 from qiyao.training.contracts.self_training import label, unlabelled_forms
 from qiyao.training.corpus.files import read_examples
 from qiyao.training.corpus.vocabulary import read_lexicon
-from qiyao.training.trainer import prepare
+from qiyao.training.trainer import prepare, show_progress
 
 
 def main(
@@ -24,9 +23,8 @@ def main(
     config: Annotated[Path | None, typer.Option(exists=True, help="TOML that overrides the defaults.")] = None,
 ) -> None:
     """Train the contract model."""
-    logging.basicConfig(level=logging.ERROR, format="%(message)s")
-    logging.getLogger("qiyao").setLevel(logging.INFO)
-    settings = Config.load(config) if config else Config()
+    show_progress()
+    settings = Config().changed_by(config)
     filled, drafted = read_examples(data / "contracts" / "train.jsonl"), read_examples(corpus)
     blank = unlabelled_forms(data) if settings.teacher_epochs else []
     lexicon = read_lexicon(sorted((data / "lexicon").glob("*/*.txt*")))

@@ -67,13 +67,15 @@ def to_sample(example: Example, config: Config) -> Sample:
         if start >= end:
             continue
         if label in CLAUSES:
-            clauses.append(Target(label, start, end) if config.typed_clauses else Target("clause", start, end, label))
+            clauses.append(
+                Target(label, start, end) if config.typed_clauses else Target("clause", start, end, (label,))
+            )
         elif label in PARTY_LABELS and config.neutral_parties:
             side, detail = PARTY_LABELS[label]
             owners.setdefault(Target(NEUTRAL_PREFIX + detail, start, end), set()).add(side)
         elif label in ELEMENTS:
             owners[Target(label, start, end)] = set()
-    elements = [target._replace(category="".join(sorted(sides)) or None) for target, sides in owners.items()]
+    elements = [target._replace(classes=("".join(sorted(sides)),) * bool(sides)) for target, sides in owners.items()]
     tasks = {"clauses": clauses} if config.clauses else {}
     tasks |= {"elements": elements} if config.elements else {}
     return Sample(view.text, hints(view.text, Cast(view.text)), tasks)

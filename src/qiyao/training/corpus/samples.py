@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from qiyao.errors import QiyaoError
 from qiyao.runtime.features import Ids
 from qiyao.runtime.folder import Manifest
 from qiyao.runtime.tags import Task
+from qiyao.training.config import Config
 
-TAG, SPAN, CLASS = range(3)
-"""The columns of a task's targets. SPAN numbers, from 1, the spans that have a class."""
+TAG, SPAN, CLASSES, UNKNOWN_CLASSES = range(4)
+"""The columns of a task's targets. SPAN numbers, from 1, the spans to classify. Classes are bits."""
+MOST_CLASSES = 63
 
 _RARE_TAG = 4
 _KEEP_EMPTY_WINDOWS = 0.6
@@ -24,8 +27,10 @@ class Target(NamedTuple):
     label: str
     start: int
     end: int
-    category: str | None = None
-    """What the span classifier should say, if anything."""
+    classes: tuple[str, ...] = ()
+    """What the span classifier should say."""
+    unknown: tuple[str, ...] = ()
+    """The classes of which the labels say nothing."""
 
 
 @dataclass(frozen=True)
@@ -59,26 +64,31 @@ def _joined(marks: Iterable[str]) -> str:
     return " ".join(sorted(set(marks)))
 
 
-def define_task(name: str, samples: Sequence[Sample]) -> Task:
+def define_task(name: str, samples: Sequence[Sample], config: Config) -> Task:
     """The tags and classes that the samples use. A rare combination of marks gets no tag of its own."""
     targets = [target for sample in samples for target in sample.targets[name]]
     counts = Counter(_joined(marks) for sample in samples for *_, marks in _tags(sample.targets[name]))
     tags = {f"{place}-{target.label}" for target in targets for place in "BI"}
     tags |= {tag for tag, count in counts.items() if count >= _RARE_TAG}
-    return Task(name, ["", *sorted(tags)], sorted({target.category for target in targets if target.category}))
+    classes = sorted({name for target in targets for name in target.classes})
+    if len(classes) > MOST_CLASSES:
+        raise QiyaoError(f"标注里有 {len(classes)} 个类型，超过 {MOST_CLASSES} 个的上限")
+    return Task(name, ["", *sorted(tags)], classes, config.head, 0.5 if config.multi_label else None)
 
 
 def encode(sample: Sample, manifest: Manifest) -> Batch:
     """One whole text, without the window axis."""
     features = manifest.featurise(sample.text, sample.hints)
-    targets = np.zeros((len(features), len(manifest.tasks), 3), np.int64)
+    targets = np.zeros((len(features), len(manifest.tasks), 4), np.int64)
     for index, task in enumerate(manifest.tasks):
         rows, ids = targets[1:-1, index], {tag: number for number, tag in enumerate(task.tags)}
         for start, end, marks in _tags(sample.targets[task.name]):
             rows[start:end, TAG] = ids.get(_joined(marks)) or ids.get(marks[0], 0)
+        bits = {name: 1 << place for place, name in enumerate(task.classes)}
         for number, target in enumerate(sample.targets[task.name], 1):
-            if target.category in task.classes:
-                rows[target.start : target.end, SPAN:] = number, task.classes.index(target.category)
+            classes, unknown = (sum(bits.get(name, 0) for name in names) for names in (target.classes, target.unknown))
+            if classes or task.threshold is not None:
+                rows[target.start : target.end, SPAN:] = number, classes, unknown & ~classes
     return Batch(features, targets)
 
 

@@ -85,3 +85,16 @@ class InputLayer(nn.Module):
         hints = features[..., HINTS]
         hints.masked_fill_(torch.rand(hints[:, :1].shape, device=hints.device) < _HINT_DROPOUT, 0)
         return features
+
+
+class KeywordVector(nn.Module):
+    """A 1 for each of the vocabulary's words that a text holds, through a linear layer."""
+
+    def __init__(self, manifest: Manifest, config: Config) -> None:
+        super().__init__()
+        self.layer = nn.Linear(FIRST_ID + len(manifest.vocabulary.words), config.keyword_width)
+
+    def forward(self, features: Tensor) -> Tensor:
+        words = features[..., WORDS].flatten(1)
+        held = words.new_zeros(words.shape[0], self.layer.in_features).scatter(1, words, torch.ones_like(words))
+        return torch.relu(self.layer(held.float())).unsqueeze(1)

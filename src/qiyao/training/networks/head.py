@@ -1,4 +1,4 @@
-"""What one task adds to the shared encoder: its attention, its CRF and its span classifier."""
+"""What one task adds to the shared encoder: its attention, its CRF or pointers, and its classifier."""
 
 import torch
 from torch import Tensor, nn
@@ -6,10 +6,11 @@ from torch.nn import functional
 
 from qiyao.runtime.tags import Task
 from qiyao.training.config import Config
-from qiyao.training.corpus.samples import CLASS, SPAN, TAG
+from qiyao.training.corpus.samples import CLASSES, SPAN, TAG, UNKNOWN_CLASSES
 from qiyao.training.networks.crf import CRF
 
 _ATTENTION_WIDTH = 32
+_RARELY = -4.0  # log-odds: of many classes, few hold
 
 
 class Attention(nn.Module):
@@ -33,20 +34,26 @@ class Head(nn.Module):
     pool of its scores. Written so, nothing is copied for each character, and the runtime can pool any span.
     """
 
-    def __init__(self, task: Task, width: int, fed: Task | None, config: Config) -> None:
+    def __init__(self, task: Task, width: int, fed_width: int, config: Config) -> None:
         super().__init__()
-        self.sizes = [len(task.tags), len(task.classes)]
-        self.class_loss_weight = config.class_loss_weight
-        outputs = sum(self.sizes)
+        self.task, self.config = task, config
+        outputs = sum(task.sizes)
         self.from_states = nn.Linear(width, outputs)
         self.from_attention = (
             nn.Sequential(Attention(width), nn.Linear(width, outputs, bias=False)) if config.attention else None
         )
-        self.from_fed = nn.Linear(len(fed.tags) + len(fed.classes), outputs, bias=False) if fed else None
+        self.from_fed = nn.Linear(fed_width, outputs, bias=False) if fed_width else None
         self.crf = CRF(task.tags)
+        if task.threshold is not None:
+            self.from_states.bias.data[task.sizes[0] :] = _RARELY
 
     def forward(self, states: Tensor, fed: Tensor | None) -> Tensor:
-        scores: Tensor = self.from_states(states)
+        scores: Tensor
+        if self.task.head == "text":
+            summary = states[:, :1] if self.config.transformer else states.amax(1, keepdim=True)
+            scores = self.from_states(summary).expand(-1, states.shape[1], -1)
+        else:
+            scores = self.from_states(states)
         if self.from_attention:
             scores = scores + self.from_attention(states)
         if self.from_fed:
@@ -54,20 +61,43 @@ class Head(nn.Module):
         return scores
 
     def probabilities(self, scores: Tensor) -> Tensor:
-        tags, classes = self.sizes
+        tags, classes = self.task.sizes
         parts = [scores[..., :tags], scores[..., tags:]] if classes else [scores]
         return torch.cat([part.softmax(-1) for part in parts], -1)
 
     def loss(self, scores: Tensor, targets: Tensor) -> Tensor:
-        emissions, class_scores = torch.split(scores.float(), self.sizes, -1)
-        loss: Tensor = self.crf(emissions, targets[..., TAG])
+        emissions, class_scores = torch.split(scores.float(), self.task.sizes, -1)
+        finding = self._finding_loss(emissions, targets[..., TAG])
         windows, positions = targets[..., SPAN].nonzero(as_tuple=True)
         if not len(windows):
-            return loss
+            return finding
         marked = targets[windows, positions]
         keys = marked[:, SPAN] * len(targets) + windows
         _, spans, lengths = torch.unique(keys, return_inverse=True, return_counts=True)
-        sums = class_scores.new_zeros(len(lengths), self.sizes[1]).index_add(0, spans, class_scores[windows, positions])
-        classes = torch.zeros_like(lengths).scatter(0, spans, marked[:, CLASS])
-        pooled = sums / lengths.unsqueeze(-1)
-        return loss + self.class_loss_weight * functional.cross_entropy(pooled, classes, reduction="sum")
+        sums = class_scores.new_zeros(len(lengths), len(self.task.classes))
+        pooled = sums.index_add(0, spans, class_scores[windows, positions]) / lengths.unsqueeze(-1)
+        places = torch.arange(len(self.task.classes), device=scores.device)
+        wanted, unknown = (
+            (torch.zeros_like(lengths).scatter(0, spans, marked[:, column]).unsqueeze(-1) >> places & 1).float()
+            for column in (CLASSES, UNKNOWN_CLASSES)
+        )
+        return finding + self.config.class_loss_weight * self._class_loss(pooled, wanted, 1 - unknown)
+
+    def _finding_loss(self, emissions: Tensor, tags: Tensor) -> Tensor:
+        if self.task.head == "crf":
+            loss: Tensor = self.crf(emissions, tags)
+            return loss
+        if self.task.head == "text":
+            return emissions.sum()
+        begins, continues = (tags == self.task.tags.index(f"{place}-{self.task.labels[0]}") for place in "BI")
+        edges = torch.stack([begins, (begins | continues) & ~continues.roll(-1, 1)], -1)
+        return functional.binary_cross_entropy_with_logits(emissions, edges.float(), reduction="sum")
+
+    def _class_loss(self, scores: Tensor, wanted: Tensor, known: Tensor) -> Tensor:
+        if self.task.threshold is None:
+            return functional.cross_entropy(scores, wanted, reduction="sum")
+        losses = functional.binary_cross_entropy_with_logits(scores, wanted, reduction="none")
+        if self.config.focal_gamma:
+            balance = wanted * self.config.focal_alpha + (1 - wanted) * (1 - self.config.focal_alpha)
+            losses = balance * (1 - torch.exp(-losses)) ** self.config.focal_gamma * losses
+        return (losses * known).sum()

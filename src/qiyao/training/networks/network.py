@@ -1,50 +1,52 @@
-"""LA-DMLM: one input layer and BiLSTM, shared by a head for each task."""
+"""One input layer and encoder, shared by a head for each task. With the contract tasks, this is LA-DMLM."""
 
 import torch
 from torch import Tensor, nn
 
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
-from qiyao.training.networks.embedding import InputLayer
+from qiyao.training.networks.embedding import InputLayer, KeywordVector
 from qiyao.training.networks.head import Head
+from qiyao.training.networks.transformer import Transformer
 
 
 class Network(nn.Module):
-    """Tasks run in the manifest's order, and with `feed_clauses` each sees the output of the one before."""
+    """Tasks run in the manifest's order. The first sees the keywords, and with `feed_clauses` each sees the last."""
 
     def __init__(self, manifest: Manifest, config: Config) -> None:
         super().__init__()
         self.dropout = config.dropout
-        self.input = InputLayer(manifest, config)
-        width = 2 * config.hidden_width
+        self.input = Transformer(manifest, config) if config.transformer else InputLayer(manifest, config)
+        widths = [self.input.width, *[2 * config.hidden_width] * config.layers]
         self.encoder = nn.ModuleList(
-            nn.LSTM(width if layer else self.input.width, config.hidden_width, batch_first=True, bidirectional=True)
-            for layer in range(config.layers)
+            nn.LSTM(width, config.hidden_width, batch_first=True, bidirectional=True) for width in widths[:-1]
         )
+        self.keywords = KeywordVector(manifest, config) if config.keyword_width else None
+        fed_widths = [config.keyword_width, *(sum(task.sizes) * config.feed_clauses for task in manifest.tasks)]
         self.heads = [
-            Head(task, width, earlier if config.feed_clauses else None, config)
-            for earlier, task in zip([None, *manifest.tasks], manifest.tasks, strict=False)
+            Head(task, widths[-1], fed, config) for task, fed in zip(manifest.tasks, fed_widths, strict=False)
         ]
         for task, head in zip(manifest.tasks, self.heads, strict=True):
             self.add_module(task.name, head)
 
     def forward(self, features: Tensor) -> tuple[Tensor, ...]:
         """Each task's scores and then its transitions, as the runtime expects them."""
-        return self._decode(self.input(features))
+        return self._decode(features, self.input(features))
 
-    def loss(self, vectors: Tensor, targets: Tensor) -> Tensor:
+    def loss(self, features: Tensor, vectors: Tensor, targets: Tensor) -> Tensor:
         """The sum of the tasks' losses, for a mean window. `vectors` come from the input layer."""
-        parts = zip(self.heads, self._decode(vectors)[::2], targets.unbind(2), strict=True)
+        parts = zip(self.heads, self._decode(features, vectors)[::2], targets.unbind(2), strict=True)
         return torch.stack([head.loss(scores, wanted) for head, scores, wanted in parts]).sum() / len(vectors)
 
-    def _decode(self, vectors: Tensor) -> tuple[Tensor, ...]:
-        states = self._dropped(vectors)
+    def _decode(self, features: Tensor, vectors: Tensor) -> tuple[Tensor, ...]:
+        states = self._dropped(self.input.encode(vectors) if isinstance(self.input, Transformer) else vectors)
         for layer in self.encoder:
             states = self._dropped(layer(states)[0])
         outputs: list[Tensor] = []
-        for earlier, head in zip([None, *self.heads], self.heads, strict=False):
-            fed = earlier.probabilities(outputs[-2]) if earlier and head.from_fed else None
+        fed = self.keywords(features) if self.keywords else None
+        for head in self.heads:
             outputs += head(states, fed), head.crf.transitions
+            fed = head.probabilities(outputs[-2]) if head is not self.heads[-1] else None
         return tuple(outputs)
 
     def _dropped(self, states: Tensor) -> Tensor:

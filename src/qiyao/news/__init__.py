@@ -1,0 +1,1 @@
+"""Who is in trouble in financial news: texts in, (type, subject) pairs out."""

@@ -1,0 +1,119 @@
+"""The two kinds of event model. Each takes short folded texts, and gives what it finds in each."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import NamedTuple, Self
+
+from qiyao.errors import ModelError
+from qiyao.news.event import TWINS
+from qiyao.runtime import Prediction, Tagger
+from qiyao.runtime.folder import FORMAT_VERSION, reading_model
+
+TASK = "events"
+SYSTEM = "system.json"
+SEPARATOR = "\x1e"
+"""Parts a prompt from its text. A BERT reads it as [SEP]."""
+
+
+class Found(NamedTuple):
+    type: str
+    start: int
+    end: int
+    score: float
+
+
+def _tagger(folder: Path) -> Tagger:
+    tagger = Tagger(folder)
+    if [task.name for task in tagger.manifest.tasks] != [TASK]:
+        raise ModelError(f"{folder} 不是事件模型")
+    return tagger
+
+
+class OnePass:
+    """One network finds every company, and gives each its types."""
+
+    def __init__(self, folder: Path) -> None:
+        self._tagger = _tagger(folder)
+        self.threshold = self._tagger.manifest.tasks[0].threshold or 0.5
+
+    def find(self, texts: Sequence[str]) -> list[list[Found]]:
+        return [
+            [found for span in spans[TASK] for found in self._events(span)] for spans in self._tagger.tag_short(texts)
+        ]
+
+    def _events(self, company: Prediction) -> list[Found]:
+        scores = dict(company.classes)
+        for twins in TWINS.items():
+            if scores.keys() >= set(twins):  # they share the evidence for one event
+                weaker, stronger = sorted(twins, key=scores.__getitem__)
+                scores[stronger] = min(scores[stronger] + scores.pop(weaker), 1)
+        return [Found(type, company.start, company.end, p) for type, p in scores.items() if p >= self.threshold]
+
+
+def prompt(type: str, as_question: bool) -> str:
+    return (f"哪家公司{type}?" if as_question else type) + SEPARATOR
+
+
+@dataclass(frozen=True)
+class Members:
+    """The model folders of an ensemble, relative to its own."""
+
+    classifiers: list[str]
+    extractors: list[str]
+    votes: int
+    """How many extractors must agree on a subject."""
+    threshold: float = 0.5
+
+    def save(self, folder: Path) -> None:
+        (folder / SYSTEM).write_text(json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=1), "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        with reading_model(folder, SYSTEM) as content:
+            return cls(**content)
+
+
+class Ensemble:
+    """The CCKS 2020 winner: classifiers average each type's probability, and extractors vote on subjects."""
+
+    def __init__(self, folder: Path, members: Members) -> None:
+        self._classifiers = [_tagger(folder / name) for name in members.classifiers]
+        self._extractors = [_tagger(folder / name) for name in members.extractors]
+        self._votes, self.threshold = members.votes, members.threshold
+
+    def types(self, texts: Sequence[str]) -> list[dict[str, float]]:
+        opinions = [[spans[TASK][0].classes for spans in tagger.tag_short(texts)] for tagger in self._classifiers]
+        names = dict.fromkeys(name for tagger in self._classifiers for name in tagger.manifest.tasks[0].classes)
+        means = (
+            {name: fmean(one.get(name, 0) for one in text) for name in names} for text in zip(*opinions, strict=True)
+        )
+        return [{name: p for name, p in mean.items() if p >= self.threshold} for mean in means]
+
+    def subjects(self, texts: Sequence[str], types: Sequence[dict[str, float]]) -> list[list[Found]]:
+        questions = [(index, type) for index, found in enumerate(types) for type in found]
+        votes: Counter[tuple[int, str, str]] = Counter()
+        for tagger in self._extractors:
+            asked = [prompt(type, tagger.manifest.tasks[0].head == "pointer") + texts[i] for i, type in questions]
+            for (index, type), text, spans in zip(questions, asked, tagger.tag_short(asked), strict=True):
+                after_prompt = (span for span in spans[TASK] if span.start >= len(text) - len(texts[index]))
+                votes.update({(index, type, text[span.start : span.end]) for span in after_prompt})
+        found: list[list[Found]] = [[] for _ in texts]
+        for (index, type, subject), count in votes.items():
+            if count >= self._votes:
+                start = texts[index].index(subject)
+                found[index].append(Found(type, start, start + len(subject), types[index][type]))
+        return found
+
+    def find(self, texts: Sequence[str]) -> list[list[Found]]:
+        return self.subjects(texts, self.types(texts))
+
+
+System = OnePass | Ensemble
+
+
+def load_system(folder: Path) -> System:
+    return Ensemble(folder, Members.load(folder)) if (folder / SYSTEM).exists() else OnePass(folder)

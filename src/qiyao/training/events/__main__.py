@@ -1,0 +1,32 @@
+"""`python -m qiyao.training.events`: train the event model that ships."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from qiyao.training.events.one_pass import CONFIG, set_threshold, train_one_pass
+from qiyao.training.events.sources import Sources
+from qiyao.training.trainer import show_progress
+
+_THRESHOLD = 0.5
+
+
+def main(
+    data: Annotated[Path, typer.Option(exists=True, help="Holds events/ and values/.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+    corpus: Annotated[Path, typer.Option(exists=True, help="The project's labels and texts.")] = Path("corpus/events"),
+    config: Annotated[Path | None, typer.Option(exists=True, help="TOML that overrides the defaults.")] = None,
+) -> None:
+    """Train the event model."""
+    show_progress()
+    sources = Sources(data, corpus)
+    by_source, quiet = sources.stories(), sources.quiet()
+    counts = {name: len(stories) for name, stories in by_source.items()} | {"quiet_news": len(quiet)}
+    stories = [story for stories in by_source.values() for story in stories]
+    train_one_pass(stories, quiet, sources.register, CONFIG.changed_by(config), counts, output)
+    set_threshold(output, _THRESHOLD)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,93 @@
+"""News texts with their companies marked, and the changes that vary them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from qiyao.document import fold
+from qiyao.news.labelled import Labelled
+from qiyao.news.pieces import pieces
+
+_SHORT_NAME = 7
+_LONGEST_NAME = 30
+
+
+@dataclass(frozen=True)
+class Part:
+    """A stretch of folded text. A company's has `types`, which are none if it is named but is no subject."""
+
+    text: str
+    types: tuple[str, ...] | None = None
+    unknown: tuple[str, ...] = ()
+    """The types of which the labels say nothing."""
+
+
+@dataclass(frozen=True)
+class Story:
+    parts: tuple[Part, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.parts)
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return tuple(sorted({type for part in self.parts for type in part.types or ()}))
+
+    def companies(self) -> Iterator[tuple[int, int, Part]]:
+        start = 0
+        for part in self.parts:
+            if part.types is not None:
+                yield start, start + len(part.text), part
+            start += len(part.text)
+
+
+class Register:
+    """Known names. Labels give only subjects, and the network must also see companies that are none."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = {fold(name) for name in names if 2 < len(name) <= _LONGEST_NAME}
+        self._lengths = defaultdict(set)
+        for name in self._names:
+            self._lengths[name[:3]].add(len(name))
+        self._by_size = [sorted(n for n in self._names if (len(n) > _SHORT_NAME) == long) for long in (False, True)]
+
+    def stories(self, labelled: Labelled, unknown: tuple[str, ...] = ()) -> Iterator[Story]:
+        """A story for each piece of the text. Of two subjects that overlap, the longer is marked."""
+        types = defaultdict(set)
+        for type, subject in labelled.pairs:
+            types[fold(subject)].add(type)
+        subjects = re.compile(f"({'|'.join(map(re.escape, sorted(types, key=len, reverse=True))) or '(?!)'})")
+        for start, end in pieces(labelled.text):
+            parts: list[Part] = []
+            for index, text in enumerate(subjects.split(fold(labelled.text[start:end]))):
+                parts += [Part(text, tuple(sorted(types[text])), unknown)] if index % 2 else self._parts(text, unknown)
+            yield Story(tuple(parts))
+
+    def _parts(self, text: str, unknown: tuple[str, ...]) -> Iterator[Part]:
+        plain = position = 0
+        while position < len(text):
+            lengths = sorted(self._lengths.get(text[position : position + 3], ()), reverse=True)
+            names = (text[position : position + length] for length in lengths)
+            if name := next(filter(self._names.__contains__, names), None):
+                yield from (Part(text[plain:position], None, unknown), Part(name, (), unknown))
+                plain = position + len(name)
+            position = max(plain, position + 1)
+        yield Part(text[plain:], None, unknown)
+
+    def renamed(self, story: Story, random: Random) -> Story:
+        """Each company becomes another whose name is as short or as full, so that names tell nothing of events."""
+        swaps: dict[str, str] = {}
+        for *_, part in story.companies():
+            pool = self._by_size[len(part.text) > _SHORT_NAME]
+            if pool and part.text not in swaps:
+                swaps[part.text] = random.choice(pool)
+        return Story(tuple(p if p.types is None else replace(p, text=swaps.get(p.text, p.text)) for p in story.parts))
+
+
+def glued(stories: Sequence[Story], random: Random) -> Story:
+    """Headlines run together, as scraped pages have them."""
+    joint = Part(random.choice(["", "", "", " ", ";"]))
+    return Story(tuple(part for story in random.sample(stories, len(stories)) for part in (joint, *story.parts))[1:])

@@ -1,0 +1,56 @@
+"""Each check, with a contract that must fire it and one that must not."""
+
+import pytest
+
+import qiyao
+
+TABLE = "名称\t数量\t单价\t金额\n蝶阀\t50\t200\t{}\n止回阀\t10\t300\t3000\n合同总价[[BMON|{}元]]"
+TAXED = "总价[[BMON|{}元]]，税率[[TAX|13%]]，不含税金额10000元，税额{}元"
+NAMES = "甲方：[[JNAME|恒澜水务有限公司]]\n乙方：[[YNAME|瓯力阀门有限公司]]\n"
+CHECKS = [
+    ("amount-mismatch", "[[BMON|107000.50元]]（[[LMON|{}]]）", ["壹拾万柒仟元零伍分"], ["壹拾万零柒仟元伍角"]),
+    ("amount-mismatch", "预付款{}元（大写：叁万元整）", ["3000"], ["30000"]),
+    ("amount-mismatch", "大写{}贰万肆仟元 小写24000.00", ["叁拾"], ["⊗佰⊗拾"]),
+    ("item-arithmetic", TABLE, [11000, 14000], [10000, 13000]),
+    ("item-arithmetic", TABLE, [10000, 14000], [10000, 13000]),
+    ("item-arithmetic", TABLE + "{}", [10000, 12500, ""], [10000, 12500, "（优惠后）"]),
+    ("tax-arithmetic", TAXED, [11400, 1300], [11300, 1300]),
+    ("tax-arithmetic", TAXED, [11600, 1600], [11300, 1300]),
+    ("tax-rate", "[[QTIME|{}年6月1日]] 税率[[TAX|16%]]", [2019], [2018]),
+    ("tax-rate", "[[QTIME|2024年6月1日]] 税率[[TAX|{}%]]", [12], [5]),
+    ("payment-sum", "[[支付|签约后付30%，到货后{}60%，验收后付{}%。]]", ["付", 20], ["付至", 40]),
+    ("deposit-cap", "总价[[BMON|1000元]]。[[支付|签约时付{}300元，余款到货付清。]]", ["定金"], ["订金"]),
+    ("deposit-cap", "[[支付|签约时付定金{}%，余款到货付清。]]", [21], [20]),
+    ("arbitration-or-court", "[[争议解决|可申请仲裁{}向人民法院起诉。]]", ["或"], ["，未达成仲裁协议的也可"]),
+    ("arbitration-or-court", "[[争议解决|按第{}种方式解决：（1）申请仲裁；（2）向法院起诉。]]", ["____"], ["2"]),
+    ("account-holder", NAMES + "户名：[[YBA|{}]]", ["潘建瓯"], ["瓯力阀门有限公司"]),
+    ("party-mismatch", NAMES + "乙方（盖章）：[[YNAME|{}]]", ["欧力阀门有限公司"], ["瓯力阀门 有限公司"]),
+    ("tax-id", "[[JID|91110000600037341{}]]", ["K"], ["L"]),
+    ("date-order", "[[SHT|2024年3月1日]]至[[EHT|{}]]", ["2024年2月29日"], ["2024年3月"]),
+    ("date-order", "[[QTIME|{}年2月29日]]", [2023], [2024]),
+    ("copies", "一式[[AFEN|{}]]份，双方各[[JFEN,YFEN|两]]份", ["三"], ["五"]),
+    ("blank", "合同总价：{}元", ["______"], ["[[BMON|500]]"]),
+    ("blank", "乙方：{}\n", [""], ["[[YNAME|瓯力公司]]"]),
+    ("more-parties", NAMES + "{}：宜昌担保有限公司", ["丙方"], ["见证"]),
+    ("clause-not-found", "[[NAME|{}]]\n交货地点在宜昌。", ["采购合同"], ["补充协议"]),
+]
+
+
+@pytest.mark.parametrize(("code", "markup", "faulty", "sound"), CHECKS)
+def test_a_check_fires_on_the_fault_alone(understand, code, markup, faulty, sound):
+    def found(values):
+        return [finding for finding in understand(markup.format(*values)).findings if finding.code == code]
+
+    assert found(faulty)
+    assert not found(sound)
+
+
+def test_a_check_is_silent_on_what_the_network_doubts(understand):
+    assert not understand(NAMES + "户名：[[YBA|潘建瓯]]", score=0.5).findings
+
+
+def test_only_the_file_with_revisions_is_flagged(cases):
+    assert not qiyao.extract(cases / "word-plain.docx").findings
+    assert [finding.code for finding in qiyao.extract(cases / "word-tracked-changes.docx").findings] == [
+        "tracked-changes"
+    ]
