@@ -6,9 +6,9 @@ from hypothesis import settings
 
 from qiyao import Contract, Span
 from qiyao.contracts.deal import Reading
-from qiyao.contracts.extractor import understood
 from qiyao.contracts.fields import choose_fields
 from qiyao.contracts.labels import CLAUSES, ELEMENTS
+from qiyao.contracts.understanding import understood
 from qiyao.document import Document, View
 from qiyao.training.corpus.files import parse_markup
 

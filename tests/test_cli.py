@@ -11,8 +11,8 @@ import openpyxl
 import pytest
 
 import qiyao
-from qiyao.ledger import workbook
-from qiyao.ledger.export import export, json_line
+from qiyao.exports import workbook
+from qiyao.exports.files import export, json_line
 
 
 def run(*arguments, **environment):

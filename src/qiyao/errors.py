@@ -16,6 +16,18 @@ class ModelError(QiyaoError):
     """A model folder cannot be loaded."""
 
 
+class LedgerError(QiyaoError):
+    """A ledger cannot be opened, or cannot take a change."""
+
+
+class NotFoundError(LedgerError):
+    """The ledger holds no such contract or page."""
+
+
+class ConflictError(LedgerError):
+    """Someone else changed the contract first."""
+
+
 @contextmanager
 def explaining_os_errors() -> Iterator[None]:
     try:

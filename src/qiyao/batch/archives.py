@@ -2,6 +2,7 @@
 
 import zlib
 from functools import lru_cache
+from io import BytesIO
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
@@ -32,17 +33,18 @@ def _name(member: ZipInfo) -> str:
 
 
 @lru_cache(maxsize=1)
-def _opened(path: Path) -> ZipFile:
-    """Listing a large archive again for each member would take quadratic time. Only workers come here."""
-    return ZipFile(path)
+def _opened(path: Path, changed: int) -> ZipFile:
+    """Listing a large archive again for each member would take quadratic time. It stays in memory, and not open."""
+    return ZipFile(BytesIO(path.read_bytes()))
 
 
 def read_member(path: Path, index: int) -> bytes:
-    member = _opened(path).infolist()[index]
+    archive = _opened(path, path.stat().st_mtime_ns)
+    member = archive.infolist()[index]
     limits.FILE_BYTES.check(member.file_size)
     if member.flag_bits & _ENCRYPTED:
         raise UnreadableError("压缩包有密码，请先解压")
     try:
-        return _opened(path).read(member)
+        return archive.read(member)
     except _ERRORS as error:
         raise UnreadableError("压缩包已损坏，或用了不支持的压缩方式，请先解压") from error

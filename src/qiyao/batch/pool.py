@@ -8,7 +8,7 @@ import pickle
 import signal
 import sys
 from collections import deque
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -16,6 +16,7 @@ from queue import LifoQueue
 from subprocess import DEVNULL, PIPE, Popen
 from tempfile import TemporaryDirectory
 from threading import Timer
+from typing import Self
 
 from qiyao.batch.sources import Source
 from qiyao.contracts.contract import Contract
@@ -25,11 +26,16 @@ from qiyao.onnx import THREADS_VARIABLE
 STALL_SECONDS = 180.0
 """The longest that a worker may take over one page, or one step of a file without pages."""
 COMMAND = [sys.executable, "-P", "-m", "qiyao.batch.worker"]
+_MOST_DEFAULT_JOBS = 8
 _AHEAD = 8  # files in hand for each worker, so that one slow file does not idle the others
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def default_jobs() -> int:
+    return min(core_count(), _MOST_DEFAULT_JOBS)
 
 
 class _Worker:
@@ -96,33 +102,49 @@ class _Worker:
                 pass  # leaving the block closes its pipes and reaps it
 
 
-def extract_in_workers(sources: Iterable[Source], model: Path | None, jobs: int) -> Generator[Contract]:
-    if jobs < 1:
-        raise ValueError("jobs must be at least 1")
-    with ExitStack() as stack:
+class Pool:
+    """Workers that start when they are first needed, and stay warm until the block ends. Threads may share it."""
+
+    def __init__(self, model: Path | None, jobs: int) -> None:
+        if jobs < 1:
+            raise ValueError("jobs must be at least 1")
+        self._model, self._jobs, self._stack = model, jobs, ExitStack()
+        self._idle: LifoQueue[_Worker] = LifoQueue()
+
+    def __enter__(self) -> Self:
+        stack = self._stack
         # The parent owns the workers' temporary folder, so that even a killed one leaves no contract behind.
         scratch = stack.enter_context(TemporaryDirectory(prefix="qiyao-", ignore_cleanup_errors=True))
-        threads = {THREADS_VARIABLE: str(max(core_count() // jobs, 1)), "OPENBLAS_NUM_THREADS": "1"}
-        workers = [_Worker(threads | dict(os.environ) | {"TMPDIR": scratch}) for _ in range(jobs)]
-        idle: LifoQueue[_Worker] = LifoQueue()
+        threads = {THREADS_VARIABLE: str(max(core_count() // self._jobs, 1)), "OPENBLAS_NUM_THREADS": "1"}
+        workers = [_Worker(threads | dict(os.environ) | {"TMPDIR": scratch}) for _ in range(self._jobs)]
         for worker in workers:
-            idle.put(worker)
+            self._idle.put(worker)
             stack.callback(worker.stop)
-        executor = stack.enter_context(ThreadPoolExecutor(jobs))
+        self._executor = stack.enter_context(ThreadPoolExecutor(self._jobs))
         for worker in workers:
             stack.callback(worker.cancel)
+        return self
 
-        def extract(source: Source) -> Contract:
-            worker = idle.get()
-            try:
-                return worker.extract(source, model)
-            finally:
-                idle.put(worker)
+    def __exit__(self, *error: object) -> None:
+        self._stack.close()
 
+    def extract(self, sources: Iterable[Source]) -> Iterator[Contract]:
         pending: deque[Future[Contract]] = deque()
         for source in sources:
-            pending.append(executor.submit(extract, source))
-            if len(pending) >= _AHEAD * jobs:
+            pending.append(self._executor.submit(self._extract_one, source))
+            if len(pending) >= _AHEAD * self._jobs:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+    def _extract_one(self, source: Source) -> Contract:
+        worker = self._idle.get()
+        try:
+            return worker.extract(source, self._model)
+        finally:
+            self._idle.put(worker)
+
+
+def extract_in_workers(sources: Iterable[Source], model: Path | None, jobs: int) -> Generator[Contract]:
+    with Pool(model, jobs) as pool:
+        yield from pool.extract(sources)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Self
 
@@ -32,18 +32,27 @@ class Source:
         name = _UNDECODED.sub(lambda part: decode_name(os.fsencode(part[0])), str(path))
         return cls(name, path.absolute(), refusal=refusal)
 
-    def read(self, progress: Progress) -> Document:
+    def renamed(self, name: str) -> Self:
+        return replace(self, name=name)
+
+    def contents(self) -> list[bytes]:
+        """The file's bytes, or each photo's."""
         if self.refusal:
             raise UnreadableError(self.refusal)
         with explaining_os_errors():
             if self.member is not None:
-                return read(read_member(self.path, self.member), self.name, progress)
+                return [read_member(self.path, self.member)]
             if not self.path.is_dir():
-                return read(_read_file(self.path), self.name, progress)
+                return [_read_file(self.path)]
             if not (photos := list(filter(_is_photo, _children(self.path)))):
                 raise UnreadableError("这是文件夹，里面没有页面照片")
             limits.PAGES.check(len(photos))
-            return read_photos(map(_read_file, photos), progress)
+            limits.UNPACKED_BYTES.check(sum(photo.stat().st_size for photo in photos))
+            return list(map(_read_file, photos))
+
+    def read(self, progress: Progress) -> Document:
+        contents = self.contents()
+        return read_photos(contents, progress) if self.path.is_dir() else read(contents[0], self.name, progress)
 
 
 def find_sources(paths: Iterable[Path], photos: bool = False) -> Iterator[Source]:

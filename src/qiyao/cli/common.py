@@ -11,7 +11,7 @@ import typer
 
 from qiyao.cli import terminal
 from qiyao.errors import QiyaoError
-from qiyao.ledger.export import json_line
+from qiyao.exports.files import json_line
 
 
 class Format(StrEnum):
@@ -21,6 +21,13 @@ class Format(StrEnum):
 
 FormatOption = Annotated[Format | None, typer.Option("--format", help="屏幕输出的格式。不带 -o 时默认为 table")]
 ModelOption = Annotated[Path | None, typer.Option(help="模型文件夹。默认用自带的模型")]
+PathsArgument = Annotated[
+    list[Path], typer.Argument(help="合同文件、文件夹或 zip 压缩包", readable=False, show_default=False)
+]
+PhotosOption = Annotated[bool, typer.Option("--photos", help="把每个文件夹里的图片当作同一份合同的各页")]
+JobsOption = Annotated[int | None, typer.Option(min=1, help="同时读取的文件数。默认每个 CPU 核一个，最多 8 个")]
+LedgerOption = Annotated[Path, typer.Option(help="台账文件")]
+DEFAULT_LEDGER = Path("合同台账.qiyao")
 
 
 def refuse(message: str) -> NoReturn:

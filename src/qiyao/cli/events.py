@@ -1,82 +1,77 @@
-"""`qiyao events`."""
+"""`qiyao events` and `qiyao watch`."""
 
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import tee
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from qiyao.cli import terminal
-from qiyao.cli.common import Format, FormatOption, ModelOption, check_output, print_json, refusing, write_output
-from qiyao.errors import UnreadableError
-from qiyao.ledger.event_export import SUFFIXES, WIDTHS, Report, export_events
-from qiyao.news.finder import events_many
-from qiyao.readers.news import BadRow, News, read_news
+from qiyao.cli.common import DEFAULT_LEDGER, FormatOption, LedgerOption, ModelOption, check_output, refuse, refusing
+from qiyao.cli.listing import Listing, TableOutput
+from qiyao.exports.events import WIDTHS, event_rows
+from qiyao.exports.files import TABLE_SUFFIXES
+from qiyao.news.files import Report, read_reports
 
-FilesArgument = Annotated[
+Files = Annotated[
     list[Path],
     typer.Argument(help="新闻文件：txt（每行一条）、csv、tsv、xlsx 或 jsonl", readable=False, show_default=False),
 ]
-ColumnOption = Annotated[str | None, typer.Option(help="文本所在的列：列名，或从 1 起的序号。默认自动查找")]
-_TABLE_ROWS = 200  # a table is laid out in memory, so a long one is printed in parts
+Column = Annotated[str | None, typer.Option(help="文本所在的列：列名，或从 1 起的序号。默认自动查找")]
 
 
 def events(
-    files: FilesArgument,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="写入 .xlsx、.csv 或 .jsonl 文件")] = None,
+    files: Files,
+    output: TableOutput = None,
     format: FormatOption = None,
-    column: ColumnOption = None,
+    column: Column = None,
     model: ModelOption = None,
 ) -> None:
     """在财经新闻里查找风险事件和涉事公司。"""
-    check_output(output, SUFFIXES, files)
+    check_output(output, TABLE_SUFFIXES, files)
     counts: Counter[str] = Counter()
     with refusing():
-        reports = _show(read_reports(files, column, model, counts), format or (None if output else Format.table))
-        if output:
-            write_output(partial(export_events, reports), output)
-        else:
-            deque(reports, maxlen=0)
+        Listing("风险事件", WIDTHS, Report.to_json, event_rows).deliver(
+            _read(files, column, model, counts), format, output
+        )
     terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件")
     raise typer.Exit(1 if counts["problems"] else 0)
 
 
-def read_reports(files: list[Path], column: str | None, model: Path | None, counts: Counter[str]) -> Iterator[Report]:
-    """What cannot be read is reported and counted, and costs nothing else."""
-    rows, texts = tee(_rows(files, column, counts))
+def watch(
+    files: Files,
+    ledger: LedgerOption = DEFAULT_LEDGER,
+    alias: Annotated[list[str] | None, typer.Option(help="记下一个别名，写作 别名=全称。可以多次给出")] = None,
+    output: TableOutput = None,
+    format: FormatOption = None,
+    column: Column = None,
+    model: ModelOption = None,
+) -> None:
+    """在新闻里查找与台账中的合同对方有关的风险事件。"""
+    from qiyao.ledger import store, watch
+
+    check_output(output, TABLE_SUFFIXES, files)
+    aliases = {short: full for short, _, full in (text.replace("＝", "=").partition("=") for text in alias or ())}
+    if not all(aliases) or not all(aliases.values()):
+        refuse("--alias 要写作 别名=全称")
+    counts: Counter[str] = Counter()
+    with refusing(), store.open_ledger(ledger) as opened:
+        with store.writing(opened):
+            store.change_setting(opened, "aliases", store.setting(opened, "aliases") | aliases)
+        hits = list(watch.watch(opened, _read(files, column, model, counts)))
+        Listing("对方风险", watch.WIDTHS, dict, lambda hit: [watch.hit_row(hit)]).deliver(hits, format, output)
+    terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件，其中 {len(hits)} 个与合同对方有关")
+    raise typer.Exit(1 if counts["problems"] else 0)
+
+
+def _read(files: list[Path], column: str | None, model: Path | None, counts: Counter[str]) -> Iterator[Report]:
+    def complain(problem: str) -> None:
+        counts["problems"] += 1
+        terminal.say(problem, "red")
+
     with terminal.counting("读取新闻") as advance:
-        for found, (source, news) in zip(events_many((news.text for _, news in texts), model=model), rows, strict=True):
-            counts.update(texts=1, events=len(found))
+        for report in read_reports({str(file): file for file in files}, complain, column, model):
+            counts.update(texts=1, events=len(report.events))
             advance()
-            yield Report(source, news, found)
-
-
-def _rows(files: list[Path], column: str | None, counts: Counter[str]) -> Iterator[tuple[str, News]]:
-    for file in files:
-        try:
-            for row in read_news(file, column):
-                if isinstance(row, BadRow):
-                    counts["problems"] += 1
-                    terminal.say(f"{file} 第 {row.number} 行：{row.problem}", "red")
-                else:
-                    yield str(file), row
-        except UnreadableError as error:
-            counts["problems"] += 1
-            terminal.say(f"{file}：{error}", "red")
-
-
-def _show(reports: Iterable[Report], format: Format | None) -> Iterator[Report]:
-    rows = []
-    for report in reports:
-        if format is Format.jsonl:
-            print_json(report.to_json(), flush=False)
-        elif format is Format.table:
-            rows += [row[1:] for row in report.rows()]
-        if len(rows) >= _TABLE_ROWS:
-            terminal.print_rows(None, list(WIDTHS)[1:], rows)
-            rows = []
-        yield report
-    terminal.print_rows(None, list(WIDTHS)[1:], rows)
+            yield report

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import PurePath
+from typing import Protocol, TypeVar
 
 from rich import box
 from rich.console import Console
@@ -18,14 +19,24 @@ from rich.text import Text
 from qiyao.contracts.comparison import Change
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.deal.terms import TERMS
-from qiyao.ledger.cells import COLUMNS, STATUSES, Cell, label_name, shown_value
-from qiyao.ledger.sheets import FINDINGS, ITEMS, PAYMENTS, term_cell
+from qiyao.exports.cells import COLUMNS, STATUSES, Cell, label_name, shown_value
+from qiyao.exports.sheets import FINDINGS, ITEMS, PAYMENTS, term_cell
 
 _LEGEND = "带 ? 的值把握不大，请对照原文核对"
 _OVERVIEW = ["合同名称", "甲方名称", "乙方名称", "合同金额", "签订日期"]
 _PIPE_WIDTH = 160
 
 _messages = Console(stderr=True)
+
+
+class _HasProblems(Protocol):
+    @property
+    def source(self) -> str: ...
+    @property
+    def problems(self) -> tuple[str, ...]: ...
+
+
+_Result = TypeVar("_Result", bound=_HasProblems)
 
 
 def _plain(text: str, style: str = "") -> Text:
@@ -45,21 +56,20 @@ def say(message: str, style: str = "") -> None:
     _messages.print(_plain(message, style), soft_wrap=True)
 
 
-def say_summary(statuses: Counter[str]) -> None:
-    counts = "，".join(f"{name} {statuses[status]}" for status, name in STATUSES.items() if statuses[status])
+def say_summary(statuses: Counter[str], names: dict[str, str]) -> None:
+    counts = "，".join(f"{name} {statuses[status]}" for status, name in names.items() if statuses[status])
     say(f"共 {statuses.total()} 个文件：{counts}")
 
 
-def track(contracts: Iterable[Contract], total: int, statuses: Counter[str], streaming: bool) -> Iterator[Contract]:
-    """Show progress, report each problem as it comes, and count statuses."""
+def track(contracts: Iterable[_Result], total: int, streaming: bool) -> Iterator[_Result]:
+    """Show progress, and report each problem as it comes."""
     hidden = not _messages.is_terminal or (streaming and sys.stdout.isatty())
     columns = "读取合同", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     with Progress(*columns, console=_messages, transient=True, redirect_stdout=False, disable=hidden) as progress:
         task = progress.add_task("", total=total)
         for contract in contracts:
-            statuses[contract.status] += 1
             for problem in contract.problems:
-                say(f"{contract.source}：{problem}", "red" if contract.status == "failed" else "yellow")
+                say(f"{contract.source}：{problem}", "red")
             progress.advance(task)
             if progress.finished:
                 progress.stop()

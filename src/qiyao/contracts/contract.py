@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, Self, TypeVar, overload
 
 from qiyao.contracts.labels import LIST_LABELS, Side, party_label
 from qiyao.contracts.records import Finding, Item, Payment, Term, json_value
-from qiyao.document import Box
+from qiyao.document import Box, Document
 from qiyao.values import YearMonth
 
 T = TypeVar("T")
@@ -27,6 +27,11 @@ class Span:
     score: float
     page: int | None = None
     boxes: tuple[Box, ...] = ()
+
+    @staticmethod
+    def within(document: Document, label: str, start: int, end: int, score: float) -> "Span":
+        boxes = document.boxes(start, end)
+        return Span(label, document.text[start:end], start, end, score, boxes[0].page if boxes else None, boxes)
 
     def to_json(self) -> dict[str, Any]:
         content = {name: getattr(self, name) for name in ("label", "text", "start", "end", "score", "page")}
@@ -103,6 +108,7 @@ class Contract:
     items: tuple[Item, ...] = field(default=(), repr=False)
     payments: tuple[Payment, ...] = field(default=(), repr=False)
     findings: tuple[Finding, ...] = field(default=(), repr=False)
+    document: Document | None = field(default=None, repr=False, compare=False)
 
     title = _Answer[str]()
     contract_number = _Answer[str]()

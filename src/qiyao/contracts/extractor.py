@@ -3,15 +3,15 @@
 from dataclasses import replace
 from pathlib import Path
 
-from qiyao.contracts.checks import check
 from qiyao.contracts.contract import Contract, Span
 from qiyao.contracts.cues import Cast, hints
-from qiyao.contracts.deal import Reading, find_items, find_payments, find_terms
+from qiyao.contracts.deal import Reading
 from qiyao.contracts.fields import choose_fields
 from qiyao.contracts.labels import Side
 from qiyao.contracts.mentions import UNSURE, checked
 from qiyao.contracts.parties import assign_parties
 from qiyao.contracts.several import second_title
+from qiyao.contracts.understanding import understood
 from qiyao.document import Document, View, tidy
 from qiyao.errors import ModelError
 from qiyao.runtime import Prediction, Tagger
@@ -47,16 +47,9 @@ class Extractor:
             tuple(fields),
             tuple(elements),
             tuple(clauses),
+            document=document,
         )
         return understood(Reading(contract, document, view))
-
-
-def understood(reading: Reading) -> Contract:
-    """The contract with what rules read from its fields and clauses, and then with what the checks find."""
-    reading.contract = replace(
-        reading.contract, terms=find_terms(reading), items=find_items(reading), payments=find_payments(reading)
-    )
-    return replace(reading.contract, findings=check(reading))
 
 
 def _trimmed(predictions: list[Prediction], view: View) -> list[Prediction]:
@@ -72,8 +65,7 @@ def _classified(clause: Prediction) -> Prediction:
 def _placed(prediction: Prediction, view: View, document: Document) -> Span:
     start, end = view.to_original(prediction.start, prediction.end)
     score = round(prediction.score * document.confidence(start, end), 3)
-    boxes = document.boxes(start, end)
-    return Span(prediction.label, document.text[start:end], start, end, score, boxes[0].page if boxes else None, boxes)
+    return Span.within(document, prediction.label, start, end, score)
 
 
 def _likely_buyer(labels: set[str]) -> Side | None:

@@ -54,6 +54,10 @@ class Payment(Record):
     start: int
     end: int
 
+    @property
+    def delay(self) -> Duration | None:
+        return Duration(self.days, "working_day" if self.working_days else "day") if self.days else None
+
 
 @dataclass(frozen=True)
 class Term(Record):

@@ -1,1 +1,1 @@
-"""Contracts as a ledger that a clerk opens: a workbook, CSV or JSON Lines."""
+"""The ledger: one SQLite file of contracts and of what people decided about them, and what is asked of it."""

@@ -1,81 +1,61 @@
-"""Write contracts to a file, whole or not at all."""
+"""The ledger as a file: for a clerk, or as training data."""
 
-import csv
-import json
-import re
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
-from secrets import token_hex
 from typing import Any
 
-from qiyao.contracts.contract import Contract
-from qiyao.ledger.cells import COLUMNS, Cell
-from qiyao.ledger.report import write_report
+from qiyao.contracts.labels import ELEMENTS
+from qiyao.exports.cells import COLUMNS, Cell, Column, cell_of
+from qiyao.exports.files import export, write_records
+from qiyao.ledger.entry import DIRECTIONS, EVENT_DATES, STANDINGS, Entry, all_entries, load_entry
+from qiyao.ledger.store import Ledger, setting, snapshot
+from qiyao.values import parse_amount
+
+_LEADING = [
+    Column("台账号", 8, lambda entry: Cell(entry.id)),
+    Column("合同状态", 12, lambda entry: Cell(STANDINGS[entry.standing])),
+    Column("关联合同", 10, lambda entry: Cell(entry.parent)),
+    Column("我方", 32, lambda e: cell_of((e.party_a if e.our_side == "A" else e.party_b).name if e.our_side else None)),
+    Column("对方", 32, lambda entry: cell_of(entry.counterparty and entry.counterparty.name)),
+    Column("收付", 8, lambda entry: Cell(DIRECTIONS.get(entry.direction))),
+    Column("计入金额", 18, lambda entry: cell_of(entry.total if entry.standing == "active" else None)),
+]
 
 
-def json_line(record: dict[str, Any]) -> bytes:
-    """One line, even for readers that split at U+2028 and its kin."""
-    line = json.dumps(record, ensure_ascii=False)
-    return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line).encode(errors="replace") + b"\n"
+def _own_column(name: str) -> Column:
+    def cell(entry: Entry) -> Cell:
+        text = entry.columns.get(name)
+        amount = parse_amount(text) if text and name == "已付" else None
+        return Cell(text if amount is None else amount)
+
+    return Column(name, 16, cell)
 
 
-def _write_json_lines(contracts: Iterable[Contract], path: Path) -> None:
-    with path.open("wb") as file:
-        file.writelines(json_line(contract.to_json()) for contract in contracts)
+def _event_date(key: str) -> Column:
+    return Column(
+        EVENT_DATES[key], 13, lambda e: Cell(date.fromisoformat(day) if (day := e.decisions.get(key)) else None)
+    )
 
 
-def _csv_text(cell: Cell) -> str:
-    """A leading tab keeps Excel from running `=…`, and from rounding an account number."""
-    is_risky = isinstance(cell.value, str) and re.fullmatch(r"\s*[-=+@].*|[\d\s./Ee-]+", cell.value, re.DOTALL)
-    return f"\t{cell}" if is_risky else str(cell)
+def export_ledger(ledger: Ledger, path: Path) -> Path:
+    own = [*map(_own_column, setting(ledger, "columns")), *map(_event_date, EVENT_DATES)]
+    with snapshot(ledger):
+        return export(all_entries(ledger), path, [COLUMNS[0], *_LEADING, *COLUMNS[1:], *own])
 
 
-def write_csv(headers: list[str], rows: Iterable[list[Cell]], path: Path) -> None:
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-        writer.writerow(headers)
-        writer.writerows(map(_csv_text, row) for row in rows)
+def export_training(ledger: Ledger, path: Path) -> Path:
+    with snapshot(ledger):
+        return write_records(training_records(ledger), path)
 
 
-def _write_ledger_csv(contracts: Iterable[Contract], path: Path) -> None:
-    def row(contract: Contract) -> list[Cell]:
-        cells = {column.header: column.cell(contract) for column in COLUMNS}
-        return [*cells.values(), Cell("、".join(name for name in cells if cells[name].doubtful))]
-
-    write_csv([*(column.header for column in COLUMNS), "待核对"], map(row, contracts), path)
-
-
-def _write_workbook(contracts: Iterable[Contract], path: Path) -> None:
-    from qiyao.ledger.workbook import write_workbook  # XlsxWriter is slow to import
-
-    write_workbook(contracts, path)
-
-
-WRITERS: dict[str, Callable[[Iterable[Contract], Path], None]] = {
-    ".xlsx": _write_workbook,
-    ".csv": _write_ledger_csv,
-    ".jsonl": _write_json_lines,
-    ".html": write_report,
-}
-
-
-def export(contracts: Iterable[Contract], path: Path) -> Path:
-    return write_whole(partial(WRITERS[path.suffix.lower()], contracts), path)
-
-
-def write_whole(write: Callable[[Path], None], path: Path) -> Path:
-    """Return where the file went: beside `path` if that cannot be replaced, as when Excel has it open."""
-    token = token_hex(3)
-    draft = path.with_name(f".{token}{path.suffix}")
-    draft.touch(exist_ok=False)  # a folder that cannot be written shows now, before the work
-    try:
-        if path.is_file():
-            draft.chmod(path.stat().st_mode | 0o200)
-        write(draft)
-        try:
-            return draft.replace(path)
-        except OSError:
-            return draft.replace(path.with_stem(f"{path.stem}-{token}"))
-    finally:
-        draft.unlink(missing_ok=True)
+def training_records(ledger: Ledger) -> Iterator[dict[str, Any]]:
+    """`known` names the labels that a person decided. Of any other label, a record says nothing."""
+    for (id,) in ledger.execute("SELECT DISTINCT contract FROM decisions ORDER BY contract").fetchall():
+        entry = load_entry(ledger, id)
+        known = [label for label in entry.decisions if label in ELEMENTS and all(f.text for f in entry.answers(label))]
+        fields = [field for label in known for field in entry.answers(label)]
+        elements = [{"label": field.label, "start": field.start, "end": field.end} for field in fields]
+        if known:
+            record = {"id": str(id), "text": entry.text, "buyer": entry.decisions.get("buyer")}
+            yield record | {"elements": elements, "clauses": [], "known": known}

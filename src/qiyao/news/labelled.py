@@ -1,7 +1,6 @@
-"""Labelled news: our JSON Lines, the contest's CSV and TSV, and how well a model finds their pairs."""
+"""Labelled news: our JSON Lines, and the contest's CSV and TSV."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -43,22 +42,3 @@ def _pairs(rest: object) -> set[Pair] | None:
         case [str(type), str(subject), *_] if subject.strip().lower() not in _NO_EVENT:
             return {(type.strip(), subject.strip())}
     return None
-
-
-class Tally:
-    """Counts of pairs, in all and for each type."""
-
-    def __init__(self, wanted: Iterable[set[Pair]], found: Iterable[set[Pair]], ignored: Sequence[str] = ()) -> None:
-        self.by_type: dict[str, Counter[str]] = defaultdict(Counter)
-        for gold, guessed in zip(wanted, found, strict=True):
-            for name, pairs in ("wanted", gold), ("found", guessed), ("right", gold & guessed):
-                for type in (type for type, _ in pairs if type not in ignored):
-                    self.by_type[type][name] += 1
-
-    def figures(self, type: str | None = None) -> dict[str, float]:
-        """In percent."""
-        counts = self.by_type[type] if type else sum(self.by_type.values(), Counter[str]())
-        right, wanted, found = counts["right"], counts["wanted"], counts["found"]
-        shares = {"precision": right / max(found, 1), "recall": right / max(wanted, 1)}
-        shares["f1"] = 2 * right / max(found + wanted, 1)
-        return {name: round(100 * share, 1) for name, share in shares.items()} | {"pairs": wanted}

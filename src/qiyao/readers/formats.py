@@ -11,7 +11,8 @@ from qiyao.readers.text import decode
 Progress = Callable[[], object]
 """Called after each page, so that a caller can tell a long file from a stuck one."""
 
-_IMAGE = re.compile(rb"\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP", re.DOTALL)
+PDF = re.compile(rb"%PDF-[12]")
+IMAGE = re.compile(rb"\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP", re.DOTALL)
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _TEXT_SUFFIXES = {".txt", ".md", ".markdown", ".text", ""}
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp"}
@@ -36,11 +37,11 @@ def read_photos(photos: Iterable[bytes], progress: Progress = lambda: None) -> D
 def _read(data: bytes, suffix: str, progress: Progress) -> Document:
     if data.startswith(b"PK\3\4"):
         return _read_package(data, progress)
-    if re.search(rb"%PDF-[12]", data[:1024]):
+    if PDF.search(data[:1024]):
         from qiyao.readers.pdf import read_pdf
 
         return read_pdf(data, progress)
-    if _IMAGE.match(data):
+    if IMAGE.match(data):
         from qiyao.readers.scans.images import read_images
 
         return read_images([data], progress)

@@ -20,7 +20,7 @@ from qiyao.readers.layout import Sheet, lay_out
 from qiyao.readers.layout.sheet import Array, Mask, Rectangle, mapped
 from qiyao.readers.scans import LONGEST_SIDE, recognise
 
-_LOCK = Lock()  # PDFium is not thread-safe
+LOCK = Lock()  # PDFium is not thread-safe
 _THIN = 3.0  # points: a filled shape no thicker than this is a rule
 _SPARSE = 120  # characters: a scan may carry a stamp or a scanner's footer as text
 _SCAN_COVER, _PICTURE_COVER = 0.7, 0.15
@@ -29,7 +29,7 @@ _FAINT = 170  # of 255: a watermark's lightness on white
 
 
 def read_pdf(data: bytes, progress: Progress) -> Document:
-    with _LOCK:
+    with LOCK:
         try:
             pdf = pdfium.PdfDocument(data)
         except pdfium.PdfiumError as error:

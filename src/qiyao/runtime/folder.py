@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
@@ -40,6 +41,12 @@ class Manifest:
         with reading_model(folder, MANIFEST) as content:
             content["tasks"] = [Task(**task) for task in content["tasks"]]
             return cls(Vocabulary(**json.loads((folder / VOCABULARY).read_bytes())), **content)
+
+
+def model_digest(folder: Path) -> str:
+    """Tells one model from another, wherever their folders lie."""
+    with reading_model(folder, MANIFEST):
+        return sha256((folder / NETWORK).read_bytes()).hexdigest()
 
 
 @contextmanager

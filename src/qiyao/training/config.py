@@ -52,9 +52,9 @@ class Config:
 
     # The run.
     augment: bool = True
-    teacher_epochs: int = 10
+    teacher_epochs: int = 6
     """A first round, after which the model labels the blank forms for the second. 0 leaves them out."""
-    epochs: int = 40
+    epochs: int = 20
     window: int = 320
     batch_size: int = 24
     learning_rate: float = 0.004
@@ -63,7 +63,7 @@ class Config:
     clip: float = 5.0
     dropout: float = 0.25
     token_dropout: float = 0.05
-    adversarial: float = 0.0
+    adversarial: float = 0.02
     """The size of FGM's push, as a share of the input's. Above 0, a step takes twice as long."""
     quantise: bool = True
     """To int8, whose results depend a little on what else is in a batch."""

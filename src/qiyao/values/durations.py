@@ -38,9 +38,14 @@ class Duration:
             return None
         if self.unit == "day":
             return first + timedelta(self.count - 1)
-        year, month = divmod(12 * first.year + first.month - 1 + self.count * (12 if self.unit == "year" else 1), 12)
-        length = monthrange(year, month + 1)[1]
-        return date(year, month + 1, min(first.day, length)) - timedelta(first.day <= length)
+        later = self.months_after(first)
+        return later - timedelta(later.day == first.day)
+
+    def months_after(self, day: date, sign: int = 1) -> date:
+        """The same day of a later or earlier month or, where that month lacks it, its last."""
+        months = sign * self.count * (12 if self.unit == "year" else 1)
+        year, month = divmod(12 * day.year + day.month - 1 + months, 12)
+        return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
 
     def __str__(self) -> str:
         return f"{self.count}{_CHINESE[self.unit]}"

@@ -25,7 +25,7 @@ def _differ(first: str, second: str) -> bool:
 def account_holder(reading: Reading) -> Iterator[Finding]:
     for party in reading.contract.party_a, reading.contract.party_b:
         name, holder = party.name, party.account_name
-        if name and holder and sure(name) and sure(holder) and _differ(name.text, holder.text):
+        if name and holder and sure(name) and sure(holder) and _differ(sure(name), sure(holder)):
             message = f"{SIDE_NAMES[party.side]}账户的户名“{holder.value}”不是{SIDE_NAMES[party.side]}“{name.value}”"
             yield Finding("account-holder", "warning", message, spans(name, holder))
 

@@ -1,7 +1,7 @@
 """The terms beside the price: tax, term, renewal, delivery, warranty, forum."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -78,15 +78,16 @@ _NO_PLACE = re.compile(rf"(?:相[关应]|具?有管辖权|有关|依法|人民|�
 _AMENDS = re.compile(r"(?:编号|合同号)[为是:“(]*(?P<value>[^\s,。;、”)的《]*[0-9](?:[^\s,。;、”()的《]|\([^()]*\))*)")
 
 
-def find_terms(reading: Reading) -> dict[str, Term]:
+def find_terms(reading: Reading, decided: Mapping[str, Term | None]) -> dict[str, Term]:
     contract, find = reading.contract, _Finder(reading)
-    terms = {"kind": _kind(reading)}
+    terms = {"kind": decided.get("kind", _kind(reading))}
     net, tax = find.breakdown()
     terms["net_amount"] = net or find.first([_NET], parse_amount)
     terms["tax_amount"] = tax or find.first([_TAX], parse_amount)
     terms["duration"] = duration = find.first(
         _DURATIONS, parse_duration, outside=("warranty", "confidentiality", "breach")
     )
+    duration = decided.get("duration", duration)
     terms["derived_end_date"] = _end_date(reading, duration) if duration and not contract.end_date else None
     terms["renewal"], terms["renewal_notice"] = find.renewal()
     if (kind := terms["kind"] and terms["kind"].value) not in ("lease", "construction", "confidentiality"):
@@ -94,7 +95,7 @@ def find_terms(reading: Reading) -> dict[str, Term]:
     terms["warranty_period"] = find.warranty()
     terms["forum"] = find.forum()
     terms["amends"] = find.amended() if kind == "supplement" else None
-    return {label: term for label, term in terms.items() if term}
+    return {label: term for label, term in (terms | dict(decided)).items() if term}
 
 
 def _value_start(match: re.Match[str]) -> int:

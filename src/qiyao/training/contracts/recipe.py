@@ -16,14 +16,25 @@ from qiyao.training.corpus.samples import Sample, Target
 
 _SELF_LABELLED_SHARE = 0.25  # in each epoch
 
+Changes = list[tuple[float, Callable[[Example, Random], Example]]]
+"""In order, each with the share of contracts that get it."""
+LAYOUT_CHANGES: Changes = [
+    (0.1, damage.pad_values),
+    (0.1, damage.drop_colons),
+    (0.15, damage.change_separators),
+    (0.15, damage.hard_wrap),
+    (0.1, damage.add_footers),
+    (0.12, damage.remove_line_breaks),
+    (0.12, damage.ocr_slips),
+]
+
 
 class Recipe:
     def __init__(self, examples: Sequence[Example], values: Path, config: Config) -> None:
         self._examples, self._config = [damage.join_wrapped_clauses(example) for example in examples], config
         self.self_labelled: list[Example] = []
         inventor = Inventor(values, self._examples, Random(config.seed))
-        # Each change, in order, with the share of contracts that get it.
-        self._changes: list[tuple[float, Callable[[Example, Random], Example]]] = [
+        self._changes: Changes = [
             (0.3, recombine.ClauseBank(self._examples).borrow),
             (0.2, lambda example, _: recombine.swap_parties(example)),
             (0.15, recombine.use_role_words),
@@ -35,13 +46,7 @@ class Recipe:
             (0.5, redraw.redraw_counts),
             (0.4, lambda example, random: add_party_block(example, inventor, random)),
             (0.25, redraw.blank_out),
-            (0.1, damage.pad_values),
-            (0.1, damage.drop_colons),
-            (0.15, damage.change_separators),
-            (0.15, damage.hard_wrap),
-            (0.1, damage.add_footers),
-            (0.12, damage.remove_line_breaks),
-            (0.12, damage.ocr_slips),
+            *LAYOUT_CHANGES,
         ]
 
     def draw(self, random: Random) -> list[Sample]:
@@ -52,10 +57,14 @@ class Recipe:
         return [to_sample(example, self._config) for example in examples]
 
     def vary(self, example: Example, random: Random) -> Example:
-        for share, change in self._changes:
-            if random.random() < share:
-                example = change(example, random)
-        return example
+        return varied(example, self._changes, random)
+
+
+def varied(example: Example, changes: Changes, random: Random) -> Example:
+    for share, change in changes:
+        if random.random() < share:
+            example = change(example, random)
+    return example
 
 
 def to_sample(example: Example, config: Config) -> Sample:

@@ -24,6 +24,8 @@ class Example:
     marks: tuple[Mark, ...]
     name: str = ""
     buyer: str | None = None
+    known: frozenset[str] | None = None
+    """Where the text is labelled only in part: the labels that someone decided."""
 
     def text_of(self, mark: Mark) -> str:
         return self.text[mark.start : mark.end]

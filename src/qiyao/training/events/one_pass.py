@@ -11,23 +11,26 @@ from typing import Any
 import numpy as np
 
 from qiyao.news.finder import find_events
-from qiyao.news.labelled import Labelled, Tally
+from qiyao.news.labelled import Labelled
 from qiyao.news.pieces import LONGEST
 from qiyao.news.systems import TASK, OnePass
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
 from qiyao.training.corpus.samples import Sample, Target
 from qiyao.training.events.stories import Register, Story, glued
+from qiyao.training.tally import Tally
 from qiyao.training.trainer import prepare
 
 CONFIG = Config(
-    character_width=128,
-    bigram_width=48,
+    character_width=96,
+    bigram_width=32,
+    word_width=16,
     multi_label=True,
     class_loss_weight=2.0,
-    epochs=30,
+    epochs=22,
     window=LONGEST + 80,
     batch_size=48,
+    adversarial=0.0,
     quantise=False,
 )
 _RENAMED, _GLUED, _QUIET_SHARE = 0.5, 0.2, 0.25
@@ -64,7 +67,7 @@ def train_one_pass(
         drawn = repeated + random.sample(quiet, int(len(quiet) * _QUIET_SHARE))
         return [_sample(vary(story, random) if config.augment else story) for story in drawn]
 
-    trainer = prepare(list(map(_sample, stories + quiet)), [], [], set(), config, sources)
+    trainer = prepare(list(map(_sample, stories + quiet)), [], [], register.words, config, sources)
     trainer.fit(draw, config.epochs, folder)
 
 

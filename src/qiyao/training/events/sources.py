@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from hashlib import sha1
 from pathlib import Path
+from random import Random
 from typing import Any
 
 from qiyao.document import fold
 from qiyao.news.labelled import Labelled, read_labelled
+from qiyao.training.corpus.vocabulary import read_lexicon
 from qiyao.training.events.stories import Part, Register, Story
 
 UNLABELLED_TYPES = {
@@ -21,6 +23,7 @@ UNLABELLED_TYPES = {
     "ccks2020": ("产品违规", "公司股市异常"),
 }
 _MARK = re.compile(r"\[\[([^|]+)\|(.+?)\]\]")
+_INVENTED = 6000
 _GRAM, _OVERLAP = 20, 0.3
 
 
@@ -38,6 +41,16 @@ def _records(*paths: Path) -> list[Any]:
 
 def _grams(text: str) -> list[str]:
     return [text[start : start + _GRAM] for start in range(max(len(text) - _GRAM + 1, 1))]
+
+
+def _invented(values: Path) -> Iterator[str]:
+    random = Random(0)
+    brands, trades = (_lines(values / f"company_{part}.txt") for part in ("brand", "trade"))
+    cities = [row[1] for row in csv.reader(_lines(values / "cities.csv")) if row[1].endswith("市")]
+    for brand in random.sample(brands, min(len(brands), _INVENTED)):
+        trade, city = random.choice(trades), random.choice(cities)
+        short = brand + random.choice(["", trade[:2], trade[:2], "集团", "公司", "股份", "金融", "贷"])
+        yield from (short, f"{random.choice([city, city[:-1]])}{brand}{trade}{random.choice(['', '股份'])}有限公司")
 
 
 def parse_written(line: str) -> Story:
@@ -64,7 +77,8 @@ class Sources:
         mentions = (mention for record in fewfc for event in record["events"] for mention in event["mentions"])
         names += [mention["word"] for mention in mentions if mention["role"].endswith("-org")]
         listed = csv.reader(_lines(data / "values/listed_companies.tsv")[1:], delimiter="\t")
-        self.register = Register([*names, *(name for row in listed for name in row[1:3])])
+        names += [name for row in listed for name in row[1:3]]
+        self.register = Register(names, _invented(data / "values"), read_lexicon(sorted(data.glob("lexicon/*/*.txt*"))))
 
     def _is_unseen(self, text: str) -> bool:
         """The unlabelled files repeat some texts of the dev sets."""

@@ -9,6 +9,7 @@ from random import Random
 from qiyao.document import fold
 from qiyao.news.labelled import Labelled
 from qiyao.news.pieces import pieces
+from qiyao.runtime.features import LONGEST_WORD
 
 _SHORT_NAME = 7
 _LONGEST_NAME = 30
@@ -47,12 +48,15 @@ class Story:
 class Register:
     """Known names. Labels give only subjects, and the network must also see companies that are none."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], invented: Iterable[str] = (), lexicon: Iterable[str] = ()) -> None:
+        """`invented` names only ever take another's place, so that the network meets names that it cannot know."""
         self._names = {fold(name) for name in names if 2 < len(name) <= _LONGEST_NAME}
         self._lengths = defaultdict(set)
         for name in self._names:
             self._lengths[name[:3]].add(len(name))
-        self._by_size = [sorted(n for n in self._names if (len(n) > _SHORT_NAME) == long) for long in (False, True)]
+        pool = sorted(self._names | set(map(fold, invented)))
+        self._by_size = [[name for name in pool if (len(name) > _SHORT_NAME) == long] for long in (False, True)]
+        self.words = {*lexicon, *(name for name in self._names if len(name) <= LONGEST_WORD)}
 
     def stories(self, labelled: Labelled, unknown: tuple[str, ...] = ()) -> Iterator[Story]:
         """A story for each piece of the text. Of two subjects that overlap, the longer is marked."""

@@ -13,8 +13,8 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from qiyao.contracts.contract import Contract
-from qiyao.ledger.cells import COLUMNS, Cell, Rate
-from qiyao.ledger.sheets import SHEETS
+from qiyao.exports.cells import Cell, Column, Rate
+from qiyao.exports.sheets import SHEETS
 from qiyao.values import YearMonth
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
@@ -24,9 +24,9 @@ _LEGEND = "黄色的单元格把握不大，请对照原文核对。每个值的
 _WRAPPED = ("内容", "说明")
 
 
-def write_workbook(contracts: Iterable[Contract], path: Path) -> None:
+def write_workbook(contracts: Iterable[Contract], columns: Sequence[Column], path: Path) -> None:
     with _book(path) as book:
-        _fill(book, contracts)
+        _fill(book, contracts, columns)
 
 
 def write_sheet(name: str, widths: dict[str, int], rows: Iterable[list[Cell]], path: Path) -> None:
@@ -50,11 +50,11 @@ def _book(path: Path) -> Iterator[Any]:
                 raise error.args[0] from error
 
 
-def _fill(book: Any, contracts: Iterable[Contract]) -> None:
-    ledger = _Table(book, "合同台账", {column.header: column.width for column in COLUMNS}, _LEGEND)
+def _fill(book: Any, contracts: Iterable[Contract], columns: Sequence[Column]) -> None:
+    ledger = _Table(book, "合同台账", {column.header: column.width for column in columns}, _LEGEND)
     tables = [_Table(book, sheet.name, {"文件": 30} | sheet.widths, sheet.note) for sheet in SHEETS]
     for contract in contracts:
-        ledger.add([column.cell(contract) for column in COLUMNS])
+        ledger.add([column.cell(contract) for column in columns])
         for sheet, table in zip(SHEETS, tables, strict=True):
             for row in sheet.rows(contract):
                 table.add([Cell(contract.source), *row.cells])

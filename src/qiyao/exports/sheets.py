@@ -8,7 +8,7 @@ from qiyao.contracts.contract import DOUBTFUL_BELOW, Contract
 from qiyao.contracts.deal.kinds import KINDS
 from qiyao.contracts.deal.terms import TERMS
 from qiyao.contracts.records import Term
-from qiyao.ledger.cells import Cell, Count, Rate, cell_of, label_name
+from qiyao.exports.cells import Cell, Count, Rate, cell_of, label_name
 from qiyao.values import Duration
 
 PAYMENT_KINDS = {
@@ -35,7 +35,7 @@ _CONTEXT, _LONGEST_QUOTE = 16, 300
 
 class Row(NamedTuple):
     cells: list[Cell]
-    start: int | None = None
+    span: tuple[int, int] | None = None
     """Where in the contract's text it comes from."""
 
 
@@ -60,47 +60,54 @@ def _findings(contract: Contract) -> Iterator[Row]:
     for finding in contract.findings:
         quotes = " …… ".join(_quote(contract, *span) for span in finding.spans[:6])
         cells = SEVERITIES[finding.severity], finding.message, quotes or None, finding.provision
-        yield Row([Cell(cell) for cell in cells], finding.spans[0][0] if finding.spans else None)
+        yield Row([Cell(cell) for cell in cells], finding.spans[0] if finding.spans else None)
 
 
 def _items(contract: Contract) -> Iterator[Row]:
     for item in contract.items:
         quantity, price = (None if number is None else Count(number) for number in (item.quantity, item.unit_price))
         cells = map(Cell, (item.name, item.model, item.unit, quantity, price, item.amount))
-        yield Row([*cells, _rate(item.tax_rate), Cell(_quote(contract, item.start, item.end))], item.start)
+        yield Row([*cells, _rate(item.tax_rate), Cell(_quote(contract, item.start, item.end))], (item.start, item.end))
 
 
 def _payments(contract: Contract) -> Iterator[Row]:
     for payment in contract.payments:
-        delay = Duration(payment.days, "working_day" if payment.working_days else "day") if payment.days else None
-        when = PAYMENT_KINDS[payment.kind], TRIGGERS[payment.trigger], delay and str(delay), payment.date
+        when = (
+            PAYMENT_KINDS[payment.kind],
+            TRIGGERS[payment.trigger],
+            payment.delay and str(payment.delay),
+            payment.date,
+        )
         quote = Cell(_quote(contract, payment.start, payment.end))
-        yield Row([*map(Cell, when), _rate(payment.share), Cell(payment.amount), quote], payment.start)
+        yield Row([*map(Cell, when), _rate(payment.share), Cell(payment.amount), quote], (payment.start, payment.end))
 
 
 def term_cell(label: str, term: Term) -> Cell:
     if label == "kind":
         return Cell(KINDS[str(term.value)])
-    return Cell("是" if term.value is True else str(term.value) if isinstance(term.value, Duration) else term.value)
+    if label == "renewal":
+        return Cell("是" if term.value else "否")
+    return Cell(str(term.value) if isinstance(term.value, Duration) else term.value)
 
 
 def _terms(contract: Contract) -> Iterator[Row]:
     for label, term in contract.terms.items():
         quote = _quote(contract, term.start, term.end, _CONTEXT)
-        yield Row([Cell(TERMS[label]), term_cell(label, term), Cell(quote)], term.start)
+        yield Row([Cell(TERMS[label]), term_cell(label, term), Cell(quote)], (term.start, term.end))
 
 
 def _clauses(contract: Contract) -> Iterator[Row]:
     for clause in contract.clauses:
         name = Cell(label_name(clause.label), clause.score < DOUBTFUL_BELOW)
-        yield Row([name, Cell(clause.text), Cell(clause.page)], clause.start)
+        yield Row([name, Cell(clause.text), Cell(clause.page)], (clause.start, clause.end))
 
 
 def _origins(contract: Contract) -> Iterator[Row]:
     for field in contract.fields:
         quote = Cell(_quote(contract, field.start, field.end, _CONTEXT))
         yield Row(
-            [Cell(label_name(field.label)), cell_of(field), quote, Cell(field.page), Cell(field.score)], field.start
+            [Cell(label_name(field.label)), cell_of(field), quote, Cell(field.page), Cell(field.score)],
+            (field.start, field.end),
         )
 
 

@@ -40,7 +40,8 @@ class Cell:
 class Column(NamedTuple):
     header: str
     width: int
-    cell: Callable[[Contract], Cell]
+    cell: Callable[[Any], Cell]
+    """Of a contract, or of a ledger's entry."""
 
 
 def label_name(label: str) -> str:
@@ -76,7 +77,7 @@ def shown_value(label: str | None, value: Any) -> str:
 
 def _in_words(contract: Contract) -> Cell:
     words = contract.total_in_words
-    return Cell(tidy(words.text), words.doubtful) if words else Cell(None)
+    return Cell(tidy(words.text) or words.value, words.doubtful) if words else Cell(None)
 
 
 _WIDTHS = {"name": 32, "address": 38, "bank": 32, "account_name": 32, "title": 28, "subject": 30, "account_number": 25}

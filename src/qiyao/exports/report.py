@@ -9,8 +9,8 @@ from pathlib import Path
 
 from qiyao.contracts.contract import Contract, Span
 from qiyao.contracts.labels import CLAUSES
-from qiyao.ledger.cells import STATUSES, Cell, label_name
-from qiyao.ledger.sheets import FINDINGS, ITEMS, ORIGINS, OTHER_TERMS, PAYMENTS, Row, Sheet
+from qiyao.exports.cells import STATUSES, Cell, label_name
+from qiyao.exports.sheets import FINDINGS, ITEMS, ORIGINS, OTHER_TERMS, PAYMENTS, Row, Sheet
 
 _HEAD = """<!doctype html>
 <html lang="zh-CN">
@@ -26,7 +26,7 @@ _LEFT_OUT = {"原文", "页码", "把握"}  # the text itself stands beside the 
 
 def write_report(contracts: Iterable[Contract], path: Path) -> None:
     with path.open("w", encoding="utf-8", errors="replace") as file:
-        file.write(_HEAD.format((files("qiyao.ledger") / "report.css").read_text("utf-8")))
+        file.write(_HEAD.format((files("qiyao.exports") / "report.css").read_text("utf-8")))
         for number, contract in enumerate(contracts):
             file.writelines(_article(contract, f"c{number}-"))
 
@@ -42,7 +42,7 @@ def _article(contract: Contract, prefix: str) -> Iterator[str]:
         yield "<aside>"
         for name, rows in panels.items():
             yield from _table(name, _PANELS[name], rows, prefix) if rows else ()
-        anchors = {row.start for rows in panels.values() for row in rows if row.start is not None}
+        anchors = {row.span[0] for rows in panels.values() for row in rows if row.span}
         yield '</aside><div class="text">'
         yield from _marked(contract, anchors, prefix)
         yield "</div>"
@@ -59,13 +59,13 @@ def _table(name: str, sheet: Sheet, rows: list[Row], prefix: str) -> Iterator[st
     yield from (f"<th>{header}</th>" for _, header in shown)
     for row in rows:
         yield "<tr>"
-        yield from (_cell(row.cells[place], row.start, prefix) for place, _ in shown)
+        yield from (_cell(row.cells[place], row.span, prefix) for place, _ in shown)
     yield "</table>"
 
 
-def _cell(cell: Cell, start: int | None, prefix: str) -> str:
+def _cell(cell: Cell, span: tuple[int, int] | None, prefix: str) -> str:
     text = escape(cell.readable)
-    content = text if start is None else f'<a href="#{prefix}{start}">{text}</a>'
+    content = f'<a href="#{prefix}{span[0]}">{text}</a>' if span else text
     return f'<td class="doubtful" title="把握不大，请核对">{content}' if cell.doubtful else f"<td>{content}"
 
 

@@ -1,0 +1,89 @@
+"""Write results to a file, whole or not at all."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from secrets import token_hex
+from typing import Any
+
+from qiyao.contracts.contract import Contract
+from qiyao.exports.cells import COLUMNS, Cell, Column
+from qiyao.exports.report import write_report
+
+TABLE_SUFFIXES = (".xlsx", ".csv", ".jsonl")
+SUFFIXES = (*TABLE_SUFFIXES, ".html")
+
+
+def json_line(record: dict[str, Any]) -> bytes:
+    """One line, even for readers that split at U+2028 and its kin."""
+    line = json.dumps(record, ensure_ascii=False)
+    return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line).encode(errors="replace") + b"\n"
+
+
+def _csv_text(cell: Cell) -> str:
+    """A leading tab keeps Excel from running `=…`, and from rounding an account number."""
+    is_risky = isinstance(cell.value, str) and re.fullmatch(r"\s*[-=+@].*|[\d\s./Ee-]+", cell.value, re.DOTALL)
+    return f"\t{cell}" if is_risky else str(cell)
+
+
+def _write_csv(headers: list[str], rows: Iterable[list[Cell]], path: Path) -> None:
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL)
+        writer.writerow(headers)
+        writer.writerows(map(_csv_text, row) for row in rows)
+
+
+def write_records(records: Iterable[dict[str, Any]], path: Path) -> Path:
+    def write(draft: Path) -> None:
+        with draft.open("wb") as file:
+            file.writelines(map(json_line, records))
+
+    return write_whole(write, path)
+
+
+def write_table(name: str, widths: dict[str, int], rows: Iterable[list[Cell]], path: Path) -> Path:
+    """As CSV or a workbook, by the path's suffix."""
+    if path.suffix.lower() == ".csv":
+        return write_whole(partial(_write_csv, list(widths), rows), path)
+    from qiyao.exports.workbook import write_sheet  # XlsxWriter is slow to import
+
+    return write_whole(partial(write_sheet, name, widths, rows), path)
+
+
+def export(contracts: Iterable[Contract], path: Path, columns: Sequence[Column] = COLUMNS) -> Path:
+    def row(contract: Contract) -> list[Cell]:
+        cells = {column.header: column.cell(contract) for column in columns}
+        return [*cells.values(), Cell("、".join(name for name in cells if cells[name].doubtful))]
+
+    match path.suffix.lower():
+        case ".jsonl":
+            return write_records((contract.to_json() for contract in contracts), path)
+        case ".html":
+            return write_whole(partial(write_report, contracts), path)
+        case ".csv":
+            headers = [*(column.header for column in columns), "待核对"]
+            return write_whole(partial(_write_csv, headers, map(row, contracts)), path)
+        case _:
+            from qiyao.exports.workbook import write_workbook
+
+            return write_whole(partial(write_workbook, contracts, columns), path)
+
+
+def write_whole(write: Callable[[Path], object], path: Path) -> Path:
+    """Return where the file went: beside `path` if that cannot be replaced, as when Excel has it open."""
+    token = token_hex(3)
+    draft = path.with_name(f".{token}{path.suffix}")
+    draft.touch(exist_ok=False)  # a folder that cannot be written shows now, before the work
+    try:
+        if path.is_file():
+            draft.chmod(path.stat().st_mode | 0o200)
+        write(draft)
+        try:
+            return draft.replace(path)
+        except OSError:
+            return draft.replace(path.with_stem(f"{path.stem}-{token}"))
+    finally:
+        draft.unlink(missing_ok=True)

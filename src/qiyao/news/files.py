@@ -1,0 +1,47 @@
+"""The events in files of news."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import tee
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from qiyao.errors import UnreadableError
+from qiyao.news.event import Event, sentence_around
+from qiyao.news.finder import events_many
+from qiyao.readers.news import BadRow, News, read_news
+
+
+class Report(NamedTuple):
+    """One text's events."""
+
+    source: str
+    news: News
+    events: list[Event]
+
+    def to_json(self) -> dict[str, Any]:
+        events = [event.to_json() for event in self.events]
+        return {"id": self.news.id, "text": self.news.text, "events": events, "source": self.source}
+
+    def sentence(self, event: Event) -> str:
+        return event.subject.join(sentence_around(self.news.text, event.start, event.end)).strip()
+
+
+def read_reports(
+    files: Mapping[str, Path], complain: Callable[[str], object], column: str | None = None, model: Path | None = None
+) -> Iterator[Report]:
+    """`files` are by the name to show. A row or a file that cannot be read costs only itself."""
+
+    def rows() -> Iterator[tuple[str, News]]:
+        for name, path in files.items():
+            try:
+                for row in read_news(path, column):
+                    if isinstance(row, BadRow):
+                        complain(f"{name} 第 {row.number} 行：{row.problem}")
+                    else:
+                        yield name, row
+            except UnreadableError as error:
+                complain(f"{name}：{error}")
+
+    first, second = tee(rows())
+    found = events_many((news.text for _, news in first), model=model)
+    return (Report(*row, events) for events, row in zip(found, second, strict=True))

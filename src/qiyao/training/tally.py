@@ -1,0 +1,24 @@
+"""Exact-match micro precision, recall and F1."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence, Set
+
+Answers = Set[tuple[str, Hashable]]
+"""One text's: each a label, and what it is the label of."""
+
+
+class Tally:
+    def __init__(self, wanted: Iterable[Answers], found: Iterable[Answers], ignored: Sequence[str] = ()) -> None:
+        self.by_label: dict[str, Counter[str]] = defaultdict(Counter)
+        for gold, guessed in zip(wanted, found, strict=True):
+            for name, answers in ("wanted", gold), ("found", guessed), ("right", gold & guessed):
+                for label in (label for label, _ in answers if label not in ignored):
+                    self.by_label[label][name] += 1
+
+    def figures(self, label: str | None = None) -> dict[str, float]:
+        """In percent, for one label or for all, with the count of labelled answers."""
+        counts = self.by_label[label] if label else sum(self.by_label.values(), Counter[str]())
+        right, wanted, found = counts["right"], counts["wanted"], counts["found"]
+        shares = {"precision": right / max(found, 1), "recall": right / max(wanted, 1)}
+        shares["f1"] = 2 * right / max(found + wanted, 1)
+        return {name: round(100 * share, 1) for name, share in shares.items()} | {"count": wanted}

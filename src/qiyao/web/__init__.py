@@ -1,0 +1,1 @@
+"""`qiyao serve`: the ledger's page, and endpoints that other systems can call."""

@@ -1,0 +1,81 @@
+"""Who may ask: any page in the user's browser can send requests to a local port."""
+
+from dataclasses import dataclass
+from hmac import compare_digest
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from qiyao.readers import limits
+
+_COOKIE = "qiyao_token"
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_MOST_JSON_BYTES = 32 * 2**20
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def _refusal(status: int, reason: str) -> Response:
+    return JSONResponse({"detail": reason}, status)
+
+
+@dataclass
+class Guard:
+    """Without a token, only this computer's own names pass. With one, any name does, if the token comes with it."""
+
+    app: ASGIApp
+    token: str | None
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        answer = self._answer(Request(scope)) if scope["type"] == "http" else None
+        await (answer or self.app)(scope, receive, send_with_headers)
+
+    def _answer(self, request: Request) -> Response | None:
+        host, origin = request.headers.get("host", ""), request.headers.get("origin")
+        try:
+            is_foreign = not self.token and not is_loopback(urlsplit(f"//{host}").hostname or "")
+            if is_foreign or (origin is not None and urlsplit(origin).netloc != host):
+                return _refusal(403, "不接受来自其他网站的请求")
+        except ValueError:
+            return _refusal(403, "不接受来自其他网站的请求")
+        return self._for_token(request) or self._for_size(request)
+
+    def _for_token(self, request: Request) -> Response | None:
+        if not (token := self.token):
+            return None
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        offered = request.query_params.get("token", ""), request.cookies.get(_COOKIE, ""), bearer
+        in_address, *others = (compare_digest(one.encode(errors="replace"), token.encode()) for one in offered)
+        if in_address and request.scope["path"] == "/":
+            welcome = RedirectResponse("./", 303)
+            welcome.set_cookie(_COOKIE, token, httponly=True, samesite="lax")
+            return welcome
+        return None if any(others) else _refusal(401, "需要口令：请用 qiyao serve 启动时显示的完整地址打开")
+
+    def _for_size(self, request: Request) -> Response | None:
+        if "transfer-encoding" in request.headers:
+            return _refusal(411, "请求要带 Content-Length")
+        length = int(request.headers.get("content-length", 0))
+        if "name" in request.query_params and request.scope["path"] in ("/api/extract", "/api/contracts"):
+            return _refusal(413, limits.FILE_BYTES.refusal) if length > limits.FILE_BYTES.most else None
+        return _refusal(413, "请求超过 32 MB 的上限") if length > _MOST_JSON_BYTES else None
