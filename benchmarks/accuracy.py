@@ -1,10 +1,12 @@
 """Score a model on labelled contracts. It prints totals only, so it is safe to run on the sealed set."""
 
+import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
+from deal_scoring import DealScores
 from rendering import FORMS
 from scoring import Scores
 
@@ -18,17 +20,20 @@ def main(
     forms: Annotated[str, typer.Option(help=f"Some of {','.join(FORMS)}.")] = "text",
     sample: Annotated[int, typer.Option(help="Use only this many contracts, evenly spaced.")] = 0,
     model: Path | None = None,
+    deals: Annotated[Path | None, typer.Option(help="Labels of items, payments and terms: score those.")] = None,
 ):
     examples = read_examples(labelled)
+    labels = {r["id"]: r for file in deals.glob("*.jsonl") for r in map(json.loads, file.open("rb"))} if deals else {}
+    examples = [example for example in examples if not deals or example.name in labels]
     examples = [examples[index * len(examples) // sample] for index in range(sample)] or examples
     for form in forms.split(","):
-        scores = Scores()
+        scores = DealScores() if deals else Scores()
         with TemporaryDirectory() as folder:
             paths = FORMS[form]([example.text for example in examples], Path(folder))
             for example, contract in zip(
                 examples, qiyao.extract_many(paths, model=model, jobs=core_count()), strict=True
             ):
-                scores.add(example, contract)
+                scores.add(labels.get(example.name, example), contract)
         print(f"{form}:", ", ".join(f"{name} {figure}" for name, figure in scores.row().items()), flush=True)
 
 

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +18,7 @@ from qiyao.training.corpus.files import parse_markup
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=120, database=None)
 settings.load_profile("quick")
 
+QIYAO = Path(sys.executable).with_name("qiyao")
 CASES = Path(__file__).with_name("cases")
 
 
@@ -61,3 +65,24 @@ def understand():
         return understood(Reading(contract, Document(example.text), view))
 
     return understand
+
+
+@pytest.fixture(scope="session")
+def start():
+    """Start the installed command."""
+
+    def start(*arguments, **environment):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        return subprocess.Popen([QIYAO, *map(str, arguments)], env=os.environ | environment, **pipes)
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def command(start):
+    def run(*arguments, **environment):
+        with start(*arguments, **environment) as process:
+            outputs = process.communicate()
+        return subprocess.CompletedProcess(arguments, process.returncode, *outputs)
+
+    return run

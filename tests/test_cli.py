@@ -1,23 +1,21 @@
 import csv
 import json
-import os
-import subprocess
-import sys
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path
+from functools import partial
 
 import openpyxl
 import pytest
+from lxml import html
 
 import qiyao
 from qiyao.exports import workbook
 from qiyao.exports.files import export, json_line
 
 
-def run(*arguments, **environment):
-    command = [Path(sys.executable).with_name("qiyao"), "extract", *arguments]
-    return subprocess.run(command, capture_output=True, encoding="utf-8", env=os.environ | environment, check=False)
+@pytest.fixture
+def run(command):
+    return partial(command, "extract")
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +28,7 @@ def first_row(path):
     return {name.value: cell for name, cell in zip(header, row, strict=True)}
 
 
-def test_json_lines_hold_failed_files_too(cases):
+def test_json_lines_hold_failed_files_too(run, cases):
     done = run(cases / "bad-empty.docx", cases / "text-plain.txt", "--format", "jsonl", PYTHONIOENCODING="ascii")
     failed, read = map(json.loads, done.stdout.splitlines())
     assert (done.returncode, failed["status"], read["status"]) == (1, "failed", "ok")
@@ -38,7 +36,7 @@ def test_json_lines_hold_failed_files_too(cases):
     assert "文件是空的" in done.stderr
 
 
-def test_tables_show_a_files_name_as_text(tmp_path, plain):
+def test_tables_show_a_files_name_as_text(run, tmp_path, plain):
     (path := tmp_path / "[red]a.txt").write_text(plain, "utf-8")
     for paths in [path], [path, path]:
         done = run(*paths)
@@ -50,13 +48,13 @@ def test_tables_show_a_files_name_as_text(tmp_path, plain):
 @pytest.mark.parametrize(
     "options", [["-o", "out.docx"], ["-o", "no/such/folder.xlsx"], ["--model", "nowhere"], ["--jobs", "0"]]
 )
-def test_a_wrong_call_exits_with_2(cases, options):
+def test_a_wrong_call_exits_with_2(run, cases, options):
     done = run(cases / "text-plain.txt", *options)
     assert (done.returncode, done.stdout) == (2, "")
     assert "Traceback" not in done.stderr
 
 
-def test_the_ledger_in_its_own_folder_is_not_read_as_a_contract(tmp_path, plain):
+def test_the_ledger_in_its_own_folder_is_not_read_as_a_contract(run, tmp_path, plain):
     (tmp_path / "a.txt").write_text(plain, "utf-8")
     assert [run(tmp_path, "-o", tmp_path / "台账.xlsx").returncode for _ in range(2)] == [0, 0]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.txt", "台账.xlsx"]
@@ -115,3 +113,21 @@ def test_an_interrupted_run_leaves_the_old_file(contract, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         export(interrupted(), old)
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
+
+
+def test_the_report_marks_the_text_and_keeps_it_text(plain, tmp_path):
+    contract = qiyao.extract_text(plain.replace("398,500.00元", "398,600.00元") + "<script>alert(1)</script>")
+    page = html.fromstring(export([replace(contract, source="<img src=x>")], tmp_path / "a.html").read_text("utf-8"))
+    assert page.find_class("text")[0].text_content() == contract.text
+    assert not page.xpath("//script | //img | //*[@src] | //link")
+    assert page.xpath("//span[@title='乙方银行账号']/text()") == ["19225101040038862"]
+    assert "大写金额 398,500.00 不一致" in page.find_class("findings")[0].text_content()
+    assert {link[1:] for link in page.xpath("//a/@href")} <= set(page.xpath("//@id"))
+
+
+def test_compare_lists_changes(command, cases, plain, tmp_path):
+    (changed := tmp_path / "b.txt").write_text(plain.replace("38862", "33862"), "utf-8")
+    done = command("compare", cases / "word-plain.docx", changed, "--format", "jsonl")
+    assert json.loads(done.stdout.splitlines()[0])["after"] == "19225101040033862"
+    assert "乙方银行账号" in command("compare", cases / "word-plain.docx", changed).stdout
+    assert command("compare", cases / "bad-empty.docx", changed).returncode == 1

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -60,7 +60,8 @@ def watch(
         with store.writing(opened):
             store.change_setting(opened, "aliases", store.setting(opened, "aliases") | aliases)
         hits = list(watch.watch(opened, _read(files, column, model, counts)))
-        Listing("对方风险", watch.WIDTHS, dict, lambda hit: [watch.hit_row(hit)]).deliver(hits, format, output)
+        listing = Listing[dict[str, Any]]("对方风险", watch.WIDTHS, dict, lambda hit: [watch.hit_row(hit)])
+        listing.deliver(hits, format, output)
     terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件，其中 {len(hits)} 个与合同对方有关")
     raise typer.Exit(1 if counts["problems"] else 0)
 

@@ -5,7 +5,7 @@ from collections import Counter
 from functools import partial
 from pathlib import Path
 from secrets import token_urlsafe
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -90,7 +90,7 @@ def due(
     common.check_output(output, (".ics", *TABLE_SUFFIXES), [ledger])
     with refusing(), store.open_ledger(ledger) as opened:
         dues = calendar.coming(opened, days)
-    listing = Listing("到期提醒", calendar.WIDTHS, dict, lambda due: [calendar.due_row(due)])
+    listing = Listing[dict[str, Any]]("到期提醒", calendar.WIDTHS, dict, lambda due: [calendar.due_row(due)])
     is_calendar = output and output.suffix.lower() == ".ics"
     if output and is_calendar:
         common.write_output(partial(write_whole, lambda path: path.write_bytes(calendar.to_ics(dues))), output)

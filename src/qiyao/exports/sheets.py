@@ -75,7 +75,7 @@ def _payments(contract: Contract) -> Iterator[Row]:
         when = (
             PAYMENT_KINDS[payment.kind],
             TRIGGERS[payment.trigger],
-            payment.delay and str(payment.delay),
+            str(payment.delay or "") or None,
             payment.date,
         )
         quote = Cell(_quote(contract, payment.start, payment.end))

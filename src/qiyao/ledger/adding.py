@@ -85,7 +85,7 @@ def store(ledger: Ledger, contents: list[bytes], contract: Contract, model: str)
         refresh(ledger, id, reread, decisions)
     else:
         insert = "INSERT INTO contracts (digest, model, record, glyphs) VALUES (?, ?, ?, ?)"
-        id = ledger.execute(insert, [digest, model, *pack(contract)]).lastrowid
+        id = ledger.execute(insert, [digest, model, *pack(contract)]).lastrowid or 0
         ledger.executemany("INSERT INTO files VALUES (?, ?, ?)", ([id, *file] for file in enumerate(contents)))
         refresh(ledger, id, contract, {})
     ledger.execute("INSERT INTO texts (rowid, pairs) VALUES (?, ?)", [id, pairs_of(contract.text)])

@@ -36,11 +36,10 @@ def coming(ledger: Ledger, days: int) -> list[dict[str, Any]]:
 
 def due_row(due: dict[str, Any]) -> list[Cell]:
     contract, amount = due["contract"], due["amount"] and Decimal(due["amount"])
-    money = (amount, contract["currency"], DIRECTIONS.get(contract["direction"])) if amount else (None,) * 3
-    when = date.fromisoformat(due["date"]), DUE_KINDS[due["kind"]], due["what"]
-    return list(
-        map(Cell, (*when, *money, contract["title"] or contract["source"], contract["counterparty"], contract["id"]))
-    )
+    cells: list[Any] = [date.fromisoformat(due["date"]), DUE_KINDS[due["kind"]], due["what"]]
+    cells += [amount, contract["currency"], DIRECTIONS.get(contract["direction"])] if amount else [None] * 3
+    cells += [contract["title"] or contract["source"], contract["counterparty"], contract["id"]]
+    return list(map(Cell, cells))
 
 
 def to_ics(dues: Iterable[dict[str, Any]]) -> bytes:

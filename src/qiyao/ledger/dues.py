@@ -38,8 +38,7 @@ def _after(day: date | None, delay: Any, sign: int = 1) -> date | None:
     if not day or not isinstance(delay, Duration) or delay.days > _LONGEST_DAYS:
         return None
     if delay.unit == "working_day":
-        later: date = np.busday_offset(day, sign * delay.count, "backward" if sign > 0 else "forward").item()
-        return later
+        return date.fromisoformat(str(np.busday_offset(day, sign * delay.count, "backward" if sign > 0 else "forward")))
     return day + timedelta(sign * delay.count) if delay.unit == "day" else delay.months_after(day, sign)
 
 

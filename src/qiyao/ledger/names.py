@@ -51,9 +51,11 @@ class Names:
         if known := self._exact.get(key) or self._exact.get(key := _LISTING.sub("", key)):
             return known
         stem = _FORM.sub("", key.removesuffix("科技") if len(key) == 4 else key)
-        if len(stem) < 2 or _GENERIC.fullmatch(stem):
+        if len(stem.strip("省市")) < 2 or _GENERIC.fullmatch(stem):
             return None
-        candidates = set.intersection(*(self._by_character.get(character, set()) for character in stem))
+        candidates = set.intersection(
+            *(self._by_character.get(character, set()) for character in stem if character not in "省市")
+        )
         ranked = sorted((cost, full) for full in candidates if (cost := _cost(key, stem, full)) is not None)
         return ranked[0][1] if ranked and (len(ranked) == 1 or ranked[0][0] < ranked[1][0]) else None
 

@@ -122,7 +122,7 @@ def _read(key: str, text: str, start: int, end: int, contract: Contract) -> Fiel
     elif key == "tax_included" and span.text in ("是", "否"):
         value = span.text == "是"
     else:
-        value = value_of(span, view, contract.start_date and contract.start_date.value)
+        value = value_of(span, view, contract.start_date.value if contract.start_date else None)
     if value is None:
         raise LedgerError(f"“{span.text}”读不成{key_name(key)}，请重新选择或输入")
     was = contract.total.currency if contract.total else "CNY"

@@ -60,7 +60,8 @@ def unpack(packed: str, glyphs: bytes | None, decisions: Decisions) -> Contract:
         document.text,
         decisions.get("buyer", record["buyer"]),
         tuple(_field(answer, document) for answer in sorted(answers, key=lambda a: order.get(a["label"], len(order)))),
-        *(tuple(Span.within(document, *span) for span in record[name]) for name in ("elements", "clauses")),
+        tuple(Span.within(document, *span) for span in record["elements"]),
+        tuple(Span.within(document, *span) for span in record["clauses"]),
         document=document,
     )
     terms = {label: _term(label, next(iter(decided[label]), None)) for label in TERMS if label in decided}

@@ -99,7 +99,8 @@ class Task:
 
 
 def _sigmoid(scores: Floats) -> Floats:
-    return (1 + np.tanh(scores / 2)) / 2
+    squashed: Floats = (1 + np.tanh(scores / 2)) / 2
+    return squashed
 
 
 def _spans(begins: Floats, continues: Floats) -> list[list[int]]:

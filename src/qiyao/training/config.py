@@ -52,9 +52,9 @@ class Config:
 
     # The run.
     augment: bool = True
-    teacher_epochs: int = 6
+    teacher_epochs: int = 4
     """A first round, after which the model labels the blank forms for the second. 0 leaves them out."""
-    epochs: int = 20
+    epochs: int = 16
     window: int = 320
     batch_size: int = 24
     learning_rate: float = 0.004

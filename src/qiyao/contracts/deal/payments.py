@@ -77,7 +77,9 @@ def _payment(promise: Promise, reading: Reading) -> Payment:
     deadline, delays = _DEADLINE.search(text), list(_DELAY.finditer(text))
     due = reading.date(deadline[1] or deadline[2]) if deadline and not RECURS.search(text) else None
     events = _NO_TRIGGER.sub(lambda words: "" if words[0].endswith("款") else words[0][:-2], text)
-    trigger = next((trigger for trigger, pattern in _TRIGGER_PATTERNS.items() if pattern.search(events)), "other")
+    trigger: Trigger = next(
+        (trigger for trigger, pattern in _TRIGGER_PATTERNS.items() if pattern.search(events)), "other"
+    )
     if trigger == "warranty_end":
         delays = [delay for delay in delays if not re.match("[届期]?满|[质保]", text[delay.end() :])]
     delay = parse_duration(delays[-1][1] or "1日") if delays and not due else None

@@ -48,12 +48,10 @@ class Head(nn.Module):
             self.from_states.bias.data[task.sizes[0] :] = _RARELY
 
     def forward(self, states: Tensor, fed: Tensor | None) -> Tensor:
-        scores: Tensor
+        summary = states
         if self.task.head == "text":
             summary = states[:, :1] if self.config.transformer else states.amax(1, keepdim=True)
-            scores = self.from_states(summary).expand(-1, states.shape[1], -1)
-        else:
-            scores = self.from_states(states)
+        scores: Tensor = self.from_states(summary).expand(-1, states.shape[1], -1)
         if self.from_attention:
             scores = scores + self.from_attention(states)
         if self.from_fed:

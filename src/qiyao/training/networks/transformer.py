@@ -1,5 +1,7 @@
 """A pretrained transformer in the input layer's place. It reads the same character ids, a token for each."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -17,7 +19,7 @@ class Transformer(nn.Module):
         from transformers import AutoModel, AutoTokenizer
 
         super().__init__()
-        cut = {"num_hidden_layers": config.transformer_layers} if config.transformer_layers else {}
+        cut: dict[str, Any] = {"num_hidden_layers": config.transformer_layers} if config.transformer_layers else {}
         try:
             self.model = AutoModel.from_pretrained(config.transformer, **cut)
             tokenizer = AutoTokenizer.from_pretrained(config.transformer)

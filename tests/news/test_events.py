@@ -1,0 +1,64 @@
+import json
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import qiyao
+from qiyao.news.event import stance_of
+from qiyao.news.pieces import LONGEST, pieces
+
+GLUED = "金宇集团(600201)第二大股东减持319万股特锐德(300001):业绩暂时下滑不改充电业务良好预期"
+
+
+def pairs(text):
+    return [(event.type, event.subject) for event in qiyao.events(text)]
+
+
+def test_of_two_glued_headlines_the_right_company_is_the_subject():
+    assert pairs(GLUED) == [("业绩下滑", "特锐德")]
+
+
+@pytest.mark.parametrize("text", ["", " \n", "央行今日开展逆回购操作", "特锐德上半年净利润同比增长35%"])
+def test_ordinary_news_holds_no_event(text):
+    assert pairs(text) == []
+
+
+def test_a_long_article_gives_each_pair_once_at_its_place():
+    text = "𠮷今日两市小幅高开，成交平稳。\n" * 40 + (GLUED + "。\n") * 3
+    (event,) = qiyao.events(text)
+    assert text[event.start : event.end] == event.subject == "特锐德"
+
+
+def test_a_text_gives_the_same_in_any_company():
+    texts = [GLUED, "今日两市小幅高开".ljust(len(GLUED), "。"), "", GLUED]
+    assert list(qiyao.events_many(texts)) == list(map(qiyao.events, texts))
+
+
+@pytest.mark.parametrize(
+    ("text", "stance"),
+    [("恒川否认财务造假", "denied"), ("网传恒川资金链断裂", "rumoured"), ("恒川涉嫌传销。他人否认", "reported")],
+)
+def test_a_denial_or_a_rumour_is_marked(text, stance):
+    assert stance_of(text, text.index("恒川"), text.index("恒川") + 2) == stance
+
+
+@given(st.lists(st.sampled_from(["字", "字" * 70, "字" * 300, "。", "\n", "！”"]), max_size=14).map("".join))
+def test_pieces_are_short_and_leave_no_word_out(text):
+    found = list(pieces(text))
+    assert all(0 < end - start <= LONGEST for start, end in found)
+    assert {i for i, character in enumerate(text) if character == "字"} <= {i for piece in found for i in range(*piece)}
+
+
+def test_the_command_goes_on_past_a_bad_row(command, tmp_path):
+    (path := tmp_path / "a.jsonl").write_text(f'{{"id": "x", "text": "{GLUED}"}}\n{{oops\n"今日天气晴"\n', "utf-8")
+    done = command("events", path, "--format", "jsonl", "-o", tmp_path / "a.xlsx")
+    assert [(r["id"], len(r["events"])) for r in map(json.loads, done.stdout.splitlines())] == [("x", 1), (3, 0)]
+    assert (done.returncode, "第 2 行" in done.stderr) == (1, True)
+    assert list(openpyxl.load_workbook(tmp_path / "a.xlsx").active.values)[1][2:5] == ("特锐德", "业绩下滑", "报道")
+
+
+def test_the_output_never_replaces_the_input(command, tmp_path):
+    (path := tmp_path / "a.csv").write_text(GLUED, "utf-8")
+    assert (command("events", path, "-o", path).returncode, path.read_text("utf-8")) == (2, GLUED)

@@ -1,0 +1,107 @@
+"""Each kind of event model learns a toy task, and gives the answer through the runtime."""
+
+import json
+from itertools import product
+from pathlib import Path
+
+import pytest
+import torch
+from transformers import BertConfig, BertModel
+
+import qiyao
+from qiyao.news.labelled import Labelled
+from qiyao.runtime.tags import Task
+from qiyao.training.config import Config
+from qiyao.training.events.custom import train_events
+from qiyao.training.events.keywords import mine_keywords
+from qiyao.training.events.plan import Plan
+from qiyao.training.events.sources import parse_written
+from qiyao.training.events.stories import Register
+from qiyao.training.networks.head import Head
+
+NAMES = ["恒川实业", "砚峰控股", "漪川化工", "岚拓能源", "青禾农业"]
+TOLD = {"债券未能兑付": "债务违约", "净利大幅下滑": "业绩下滑", "召开年度大会": None}
+TOY = [
+    Labelled(f"{other}称{name}{words}", {(type, name)} if type else set())
+    for other, name, (words, type) in product(NAMES, NAMES, TOLD.items())
+    if other != name
+]
+SMALL = (
+    'pretrained_characters = ""\nhidden_width = 24\nepochs = 12\nbatch_size = 8\nlearning_rate = 0.02\ndropout = 0.0\n'
+)
+
+
+def found(model, text="青禾农业称恒川实业债券未能兑付"):
+    return [(event.type, event.subject) for event in qiyao.events(text, model=model)]
+
+
+def test_the_command_trains_on_the_contests_file_and_evaluates(command, tmp_path):
+    rows = (f"{n}\t{item.text}\t" + "\t".join(next(iter(item.pairs), ["NaN"] * 2)) for n, item in enumerate(TOY))
+    (path := tmp_path / "train.csv").write_text("\n".join(rows), "gb18030")
+    (config := tmp_path / "a.toml").write_text(SMALL)
+    assert command("train", path, "--dev", path, "-o", tmp_path / "m", "--config", config).returncode == 0
+    assert json.loads(command("evaluate", path, "--model", tmp_path / "m", "--format", "jsonl").stdout)["f1"] > 95
+    assert "不是合同模型" in command("extract", path, "--model", tmp_path / "m").stderr
+
+
+@pytest.mark.parametrize("encoder", ["built-in", "folder"])
+def test_the_ensemble_finds_the_type_and_then_its_subject(tmp_path, encoder):
+    settings = SMALL + "folds = 2\nkeywords = 4\n"
+    if encoder == "folder":
+        tokens = [
+            "[PAD]",
+            "[UNK]",
+            "[CLS]",
+            "[SEP]",
+            "[MASK]",
+            *sorted(set("".join(i.text for i in TOY) + "哪家公司?违约业绩")),
+        ]
+        sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+        BertModel(BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained(tmp_path / "bert")
+        (tmp_path / "bert/vocab.txt").write_text("\n".join(tokens), "utf-8")
+        settings = SMALL + f"folds = 1\ntransformer = '{tmp_path / 'bert'}'\n"
+        settings += "transformer_layers = 1\ntransformer_learning_rate = 0.005\n"
+    (config := tmp_path / "a.toml").write_text(settings)
+    train_events(TOY, TOY, "ccks2020-small", config, tmp_path / "m")
+    assert found(tmp_path / "m") == [("债务违约", "恒川实业")]
+    assert found(tmp_path / "m", "青禾农业称恒川实业召开年度大会") == []
+
+
+def test_the_full_preset_has_36_classifiers_and_25_extractors():
+    plan = Plan.read("ccks2020")
+    counts = [
+        sum(g.folds * g.repeats for g in plan.groups if g.kind == kind) for kind in ("classifier", "tagger", "pointer")
+    ]
+    assert (counts, plan.votes, plan.keywords) == ([36, 10, 15], 13, 168)
+
+
+@pytest.mark.parametrize("settings", [{"epoch": 3}, {"epochs": "3"}, {"votes": 9}, {"keywords": ["非法吸收公众存款"]}])
+def test_a_wrong_setting_is_refused(settings):
+    with pytest.raises(qiyao.QiyaoError):
+        Plan.of({"classifier": [{}], "tagger": [{}]} | settings)
+
+
+def test_keywords_come_from_each_types_wording_and_not_from_names():
+    register = Register(NAMES)
+    keywords = mine_keywords([story for item in TOY for story in register.stories(item)], 2)
+    assert [any(keyword in words for keyword in keywords) for words in TOLD] == [True, True, False]
+
+
+def test_focal_loss_follows_its_formula_and_skips_unknown_classes():
+    head = Head(Task("t", ["", "B-x", "I-x"], "ab", "text", 0.5), 4, 0, Config(focal_gamma=2.0, class_loss_weight=1.0))
+    first_holds_second_unknown = torch.tensor([[[0, 1, 0b01, 0b10]]])
+    assert head.loss(torch.tensor([[[0.0, 9.0]]]), first_holds_second_unknown) == pytest.approx(
+        0.5 * 0.5**2 * 0.6931, 1e-3
+    )
+
+
+def test_the_corpus_has_the_labels_and_types_that_the_docs_claim():
+    folder = Path(__file__).parents[2] / "corpus/events"
+    labels = [
+        json.loads(line)["events"] for path in folder.glob("*.jsonl") for line in path.read_text("utf-8").splitlines()
+    ]
+    written = list(map(parse_written, (folder / "written.txt").read_text("utf-8").splitlines()))
+    types = {type for events in labels for type, *_ in events or ()} | {
+        type for story in written for type in story.types
+    }
+    assert (sum(events is not None for events in labels), len(written), len(types)) == (4600, 760, 31)
