@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qiyao
+from qiyao.runtime import tagger
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -79,3 +80,14 @@ def test_spans_point_at_their_text_however_it_is_mangled(plain, data):
     for span in (*contract.fields, *contract.elements, *contract.clauses):
         assert span.text == text[span.start : span.end] == span.text.strip()
         assert 0 <= span.score <= 1
+
+
+def test_sections_of_a_long_text_lose_and_cut_no_span(plain, monkeypatch):
+    def places():
+        contract = qiyao.extract_text(plain * 4)
+        return [(span.label, span.start, span.end) for span in (*contract.clauses, *contract.elements)]
+
+    whole = places()
+    monkeypatch.setattr(tagger, "_SECTION", 310)
+    monkeypatch.setattr(tagger, "_SECTION_MARGIN", 4 * len(plain))
+    assert places() == whole

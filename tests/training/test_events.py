@@ -46,7 +46,7 @@ def test_the_command_trains_on_the_contests_file_and_evaluates(command, tmp_path
 
 @pytest.mark.parametrize("encoder", ["built-in", "folder"])
 def test_the_ensemble_finds_the_type_and_then_its_subject(tmp_path, encoder):
-    settings = SMALL + "folds = 2\nkeywords = 4\n"
+    settings = SMALL.replace("12", "25") + "folds = 2\nkeywords = 4\naugment = false\n"
     if encoder == "folder":
         tokens = [
             "[PAD]",

@@ -1,8 +1,9 @@
 """A loaded model: text in, spans out."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from qiyao.runtime.tags import Prediction
 from qiyao.runtime.windows import by_windows
 
 _NETWORK_BATCH = 16
+_SECTION, _SECTION_MARGIN = 60_000, 1000  # decoding takes over a kilobyte for each character in hand
 _BATCH_CHARACTERS = 4096
 _CRF_WINDOWS = 256, 40, 32  # length, margin and batch: the CRF steps in Python, so many short windows are quickest
 
@@ -39,7 +41,27 @@ class Tagger:
         self._transitions = self._run(np.zeros((1, 1, HINTS.start + len(self.manifest.hints)), np.int64))[1::2]
 
     def tag(self, text: str, hints: Ids) -> dict[str, list[Prediction]]:
-        """Each task's spans, decoded once over the whole text, so that no window's edge cuts one.
+        """Each task's spans. A very long text is decoded in sections, which end where no span lies."""
+        found: dict[str, list[Prediction]] = {task.name: [] for task in self.manifest.tasks}
+        start = 0
+        while start < len(text):
+            end = start + _SECTION
+            read = slice(max(start - _SECTION_MARGIN, 0), end + _SECTION_MARGIN)
+            section = {
+                name: [replace(span, start=span.start + read.start, end=span.end + read.start) for span in spans]
+                if read.start
+                else spans
+                for name, spans in self._tag_section(text[read], hints[read]).items()
+            }
+            for span in sorted(chain(*section.values()), key=lambda span: -span.start) if end < len(text) else ():
+                end = span.start if start < span.start < end < span.end else end
+            for name, spans in section.items():
+                found[name] += [span for span in spans if start <= span.start < end]
+            start = end
+        return found
+
+    def _tag_section(self, text: str, hints: Ids) -> dict[str, list[Prediction]]:
+        """The windows' scores are stitched together before they are decoded, so that no window's edge cuts a span.
 
         A batch holds windows of one text only: int8 scales depend on the batch, and a result must not.
         """

@@ -27,9 +27,10 @@ def find_items(reading: Reading) -> tuple[Item, ...]:
         # Beside a priced table, one without prices is a list of parts or a delivery plan.
         tables = [table for table in tables if any(item.unit_price or item.amount for item in table)]
     items: list[Item] = []
+    earlier: set[object] = set()  # an annex may repeat the table
     for table in tables:
-        earlier = {(item.name, item.quantity, item.amount) for item in items}  # an annex may repeat the table
         items += [item for item in table if (item.name, item.quantity, item.amount) not in earlier]
+        earlier |= {(item.name, item.quantity, item.amount) for item in table}
     if items and all(multiplies(item.quantity, item.unit_price, item.amount) for item in items):
         return tuple(items)
     multiplied = list(items_by_arithmetic(reading))
@@ -40,8 +41,7 @@ def _holds_goods(table: list[Item], reading: Reading) -> bool:
     """A flat's furniture or a list of drawings has quantities too, but no prices, and the network names none of it."""
     if any(item.unit_price or (item.amount and item.amount > 99) for item in table):
         return True
-    named = (span for span in reading.contract.elements if span.label == "subject")
-    return bool(table) and any(table[0].start <= span.start < table[-1].end for span in named)
+    return bool(table and reading.subjects_between(*reading.view.from_original(table[0].start, table[-1].end)))
 
 
 def _mended(item: Item, multiplied: list[Item]) -> Item:
@@ -64,7 +64,7 @@ def _mended(item: Item, multiplied: list[Item]) -> Item:
 
 def _with_found_names(columns: Columns, rows: list[Row], reading: Reading) -> Columns:
     """The names stand in the headed column, unless the network found them all in another."""
-    subjects = {reading.view.text[slice(*reading.view.from_original(s.start, s.end))] for s in reading.contract.subject}
+    subjects = reading.subjects_between(rows[0][0].start, max(cell.end for cell in rows[-1]))
     counts = [sum(cell.text in subjects for cell in column) for column in zip(*rows, strict=True)]
     if counts[columns.places["name"]] or 2 * max(counts) <= len(rows):
         return columns

@@ -27,6 +27,15 @@ class Reading:
         """Without padding, hard line wraps and the options that a form has left unticked."""
         return self.view.without(_NOISE)
 
+    @cached_property
+    def subject_places(self) -> list[tuple[int, int]]:
+        """Of each mention, in the view."""
+        return [self.view.from_original(s.start, s.end) for s in self.contract.elements if s.label == "subject"]
+
+    def subjects_between(self, start: int, end: int) -> set[str]:
+        first, last = (bisect_right(self.subject_places, (edge,)) for edge in (start, end))
+        return {self.view.text[slice(*place)] for place in self.subject_places[first:last]}
+
     def place(self, span: Span) -> tuple[int, int]:
         """In the prose."""
         return self.prose.from_original(span.start, span.end)

@@ -46,8 +46,7 @@ def confirmed(columns: Columns, numbers: Sequence[Sequence[Decimal | None]]) -> 
 
 def items_by_arithmetic(reading: Reading) -> Iterator[Item]:
     """Rows without a header, or whose cells OCR has run together. Each starts at a name that the network found."""
-    view = reading.view
-    names = [view.from_original(span.start, span.end) for span in reading.contract.elements if span.label == "subject"]
+    view, names = reading.view, reading.subject_places
     for (start, end), (following, _) in zip(names, [*names[1:], (len(view.text), 0)], strict=False):
         for last, quantity, unit, price, amount in _readings(view.text, end, min(following, end + _REACH)):
             if multiplies(quantity, price, amount) and amount and amount >= 100:

@@ -125,7 +125,8 @@ def _rows(text: str, header: Row, columns: Columns) -> Iterator[Row]:
         cells = _cells(text, start, position) if "\t" in spread else _words(text, start, position)
         if Columns.read([cell.text for cell in cells]) and [cell.text for cell in cells] != columns.headings:
             return
-        row = _aligned(cells, columns) if len(header) / 2 <= len(cells) <= _MOST_CELLS and len(cells) > 1 else None
+        could_be = max(len(header) / 2, 2) <= len(cells) <= _MOST_CELLS and any(FIGURE.fullmatch(c.text) for c in cells)
+        row = _aligned(cells, columns) if could_be else None
         if row and _has_figures(row, columns):
             misses = 0
             yield row
@@ -168,8 +169,11 @@ def _aligned(cells: Row, columns: Columns) -> Row:
     if len(cells) == len(columns.headings):
         return cells
 
+    roles = [columns.role_at(place) for place in range(len(columns.headings))]
+    figures = {cell for cell in cells if FIGURE.fullmatch(cell.text)}
+
     def fit(place: int, taken: Row) -> float:
-        role, is_figure = columns.role_at(place), len(taken) == 1 and bool(FIGURE.fullmatch(taken[0].text))
+        role, is_figure = roles[place], len(taken) == 1 and taken[0] in figures
         if not taken:
             return {"name": -4, "amount": -1, "other": 0.2}.get(role, 0)
         if role in FIGURES:
@@ -178,11 +182,13 @@ def _aligned(cells: Row, columns: Columns) -> Row:
         fits = is_serial or (not is_figure and (role != "unit" or len(taken[0].text) < 4))
         return (1 if fits else -0.5) - (0.3 if role in ("model", "other") else 0.5) * (len(taken) - 1)
 
+    spare = min(max(len(cells) - len(roles), 0) + 2, 5)
+
     @cache
     def best(place: int, first: int) -> tuple[float, tuple[int, ...]]:
         if place == len(columns.headings):
             return 0 if first == len(cells) else -99, ()
-        options = ((last, *best(place + 1, last)) for last in range(first, min(first + 5, len(cells)) + 1))
+        options = ((last, *best(place + 1, last)) for last in range(first, min(first + spare, len(cells)) + 1))
         return max((fit(place, cells[first:last]) + score, (last, *cuts)) for last, score, cuts in options)
 
     cuts = (0, *best(0, 0)[1])
