@@ -125,6 +125,7 @@ def test_search_finds_two_characters_of_a_clause(clerk, plain):
         words: ids(clerk, words=words) for words in ("保养", "维修 阀门", "hl-cg-2025-0001", "加急", '修保 " OR *')
     }
     assert list(found.values()) == [[2], [1], [2], [1], []]
+    assert ids(clerk, words="瓯") == [2, 1]
     assert ids(clerk, order="total") == [1, 2]
 
 

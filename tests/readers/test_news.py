@@ -25,6 +25,7 @@ def read(tmp_path):
     [
         ("a.csv", "id,text\r\na1,{}\r\na2,{}\r\n"),
         ("a.CSV", '舆情周报;;\n\n ID ;来源;正文\na1;晚报;"{}"\n;;\na2;日报;{}\n'),
+        ("a.csv", 'id, text\na1, "{}"\na2, {}\n'),
         ("a.tsv", "a1\t{}\na2\t{}"),
         ("a.csv", "编号,报道原文,日期\na1,{},2024/1/2\na2,{},2024/1/3\n"),
         ("a.jsonl", '{{"id": "a1", "content": "{}"}}\n\n{{"ID": "a2", "Text": "{}"}}\n'),
@@ -58,6 +59,8 @@ def test_a_row_with_too_many_cells_is_reported(read):
 def test_a_missing_column_is_named(read):
     with pytest.raises(UnreadableError, match="摘录"):
         read("a.csv", "id,text\n1,甲\n", "摘录")
+    with pytest.raises(UnreadableError, match="文本列"):
+        read("a.csv", "id,date\n1,2024-01-05\n")
 
 
 @pytest.mark.parametrize("row", ["{}\t{}\t{}\t{}\n", '"{}","{}","{}","{}"\n'])
@@ -72,3 +75,9 @@ def test_the_contests_rows_are_gathered_by_text(tmp_path, row):
     problems = []
     assert [len(item.pairs) for item in read_labelled(path, problems.append)] == [2, 0]
     assert "第 4 行" in problems[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+def test_a_first_line_longer_than_the_sample_is_read(read, encoding):
+    article = "a" + TEXTS[1] * 10_000
+    assert read("a.txt", article.encode(encoding)) == [(1, article)]

@@ -2,6 +2,7 @@
 
 import sys
 from io import TextIOWrapper
+from signal import SIGTERM, signal
 from typing import Annotated
 
 import typer
@@ -36,4 +37,5 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, TextIOWrapper):  # a pipe on Windows has the locale's encoding, which may lack Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    signal(SIGTERM, lambda *_: sys.exit(128 + SIGTERM))  # so that temporary files are deleted
     app()

@@ -18,7 +18,7 @@ from rich.text import Text
 
 from qiyao.contracts.comparison import Change
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.deal.terms import TERMS
+from qiyao.contracts.labels import TERMS
 from qiyao.exports.cells import COLUMNS, STATUSES, Cell, label_name, shown_value
 from qiyao.exports.sheets import FINDINGS, ITEMS, PAYMENTS, term_cell
 

@@ -1,4 +1,4 @@
-"""The 34 elements, 2 tax ids and 12 clause types: each label with its short tag and its Chinese name."""
+"""The 34 elements, 2 tax ids and 12 clause types: each with its short tag and Chinese name; and the terms."""
 
 from typing import Literal, NamedTuple
 
@@ -77,6 +77,33 @@ CLAUSES = {
 
 LIST_LABELS = frozenset({"subject", "dispute_method"})
 DISPUTE_METHODS = {"negotiation": "协商", "mediation": "调解", "arbitration": "仲裁", "litigation": "诉讼"}
+
+TERMS = {
+    "kind": "合同类型",
+    "net_amount": "不含税金额",
+    "tax_amount": "税额",
+    "duration": "合同期限",
+    "derived_end_date": "推算的到期日",
+    "renewal": "自动续约",
+    "renewal_notice": "不续约须提前通知",
+    "delivery_deadline": "交付期限",
+    "warranty_period": "质保期",
+    "forum": "管辖法院或仲裁机构",
+    "amends": "原合同编号",
+}
+
+KINDS = {
+    "supplement": "补充协议",
+    "confidentiality": "保密协议",
+    "lease": "租赁",
+    "transport": "运输",
+    "construction": "工程",
+    "processing": "加工承揽",
+    "licence": "许可转让",
+    "service": "服务",
+    "sale": "买卖",
+    "other": "其他",
+}
 
 # The network finds a party's detail under one neutral label, and its span classifier then names the owners.
 NEUTRAL_PREFIX = "party_"

@@ -15,10 +15,16 @@ def second_title(elements: list[Span], clauses: list[Span]) -> Span | None:
     titles = [
         span for span in sure if span.label == "title" and clauses and clauses[0].end < span.start < clauses[-1].start
     ]
-    values = [[(span.start, tidy(span.text)) for span in sure if kind_of(span.label) == kind] for kind in _IDENTIFYING if titles]
+    values = [
+        [(span.start, tidy(span.text)) for span in sure if kind_of(span.label) == kind]
+        for kind in _IDENTIFYING
+        if titles
+    ]
     for title in titles[:_MOST_TITLES]:
         for placed in values:
-            before, after = ({value for start, value in placed if (start > title.start) == later} for later in (False, True))
+            before, after = (
+                {value for start, value in placed if (start > title.start) == later} for later in (False, True)
+            )
             if before - after and after - before:
                 return title
     return None

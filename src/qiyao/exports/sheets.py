@@ -5,8 +5,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from qiyao.contracts.contract import DOUBTFUL_BELOW, Contract
-from qiyao.contracts.deal.kinds import KINDS
-from qiyao.contracts.deal.terms import TERMS
+from qiyao.contracts.labels import KINDS, TERMS
 from qiyao.contracts.records import Term
 from qiyao.exports.cells import Cell, Count, Rate, cell_of, label_name
 from qiyao.values import Duration

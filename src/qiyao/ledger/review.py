@@ -6,9 +6,7 @@ from datetime import date, datetime
 from typing import Any, Literal
 
 from qiyao.contracts.contract import Contract, Field, Span
-from qiyao.contracts.deal.kinds import KINDS
-from qiyao.contracts.deal.terms import TERMS
-from qiyao.contracts.labels import ELEMENTS, LIST_LABELS, SIDE_NAMES
+from qiyao.contracts.labels import ELEMENTS, KINDS, LIST_LABELS, SIDE_NAMES, TERMS
 from qiyao.contracts.records import Term
 from qiyao.contracts.typed import currency_of, value_of
 from qiyao.document import Document, View, tidy

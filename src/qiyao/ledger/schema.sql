@@ -35,4 +35,5 @@ CREATE INDEX new_accounts ON accounts (party_key) WHERE is_new;
 CREATE TABLE dues (contract INTEGER NOT NULL, position INTEGER NOT NULL, kind TEXT NOT NULL, date TEXT NOT NULL, what TEXT NOT NULL, amount TEXT, UNIQUE (contract, position));
 CREATE INDEX by_date ON dues (date);
 -- Each pair of neighbouring characters is a token, so that any two or more can be found.
+-- Deleting a row takes the pairs that were inserted, so a change to `bare` needs a migration that rebuilds this.
 CREATE VIRTUAL TABLE texts USING fts5 (pairs, content = '', tokenize = "ascii tokenchars '.%<>'");

@@ -9,8 +9,7 @@ import numpy as np
 
 from qiyao.contracts.contract import Contract, Field, Span
 from qiyao.contracts.deal import Reading
-from qiyao.contracts.deal.terms import TERMS
-from qiyao.contracts.labels import ELEMENTS
+from qiyao.contracts.labels import ELEMENTS, TERMS
 from qiyao.contracts.records import Term, json_value
 from qiyao.contracts.understanding import understood
 from qiyao.document import Document, View

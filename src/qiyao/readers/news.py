@@ -67,7 +67,7 @@ def read_news(path: Path, column: str | None = None) -> Iterator[News | BadRow]:
 
 def _read(path: Path, suffix: str, column: str | None) -> Iterator[News | BadRow]:
     with path.open("rb") as file:
-        sample = file.read(_SAMPLE_BYTES)
+        sample = file.read(_SAMPLE_BYTES) + file.readline(limits.FILE_BYTES.most)
     if sample.startswith(b"PK\3\4"):
         return _from_table(_worksheet_rows(path), column)
     if suffix not in (".txt", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ""):
@@ -107,7 +107,8 @@ def _delimited_rows(lines: Iterator[str]) -> Iterator[_Cells]:
     csv.field_size_limit(limits.CHARACTERS.most)
     # The contest's TSV quotes nothing, and a text of its may start with a quotation mark.
     is_bare = delimiter == "\t" and not any(re.search(r'"(?:\t|\r?$)', line) for line in head)
-    reader = csv.reader(chain(head, lines), delimiter=delimiter, quoting=csv.QUOTE_NONE if is_bare else 0, strict=True)
+    quoting: Any = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
+    reader = csv.reader(chain(head, lines), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True)
     while True:
         number = reader.line_num + 1
         try:
@@ -120,7 +121,7 @@ def _delimited_rows(lines: Iterator[str]) -> Iterator[_Cells]:
 
 def _evenness(lines: list[str], delimiter: str) -> int:
     """How many rows have the commonest number of cells, if that is more than one."""
-    widths = Counter(len(row) for row in csv.reader(lines, delimiter=delimiter) if row)
+    widths = Counter(len(row) for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True) if row)
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
@@ -176,6 +177,8 @@ class _Layout:
             raise UnreadableError(f"没有名为“{column}”的列")
         else:
             self._text = max(range(self._width), key=lambda i: _wordiness(body, i), default=0)
+            if body and not _wordiness(body, self._text):
+                raise UnreadableError("找不到写着中文的文本列，请用 --column 指定")
         if rows and not 0 <= self._text < self._width:
             raise UnreadableError(f"没有第 {column} 列")
         ids = [index for index, name in enumerate(names) if name in _ID_NAMES]

@@ -1,5 +1,6 @@
 """Plain text and Markdown."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 
 from qiyao.errors import UnreadableError
@@ -26,7 +27,9 @@ def decode(data: bytes) -> str:
 
 def encoding_of_lines(start: bytes) -> str:
     """Of a file that starts so. Its longest lines vote, so that one damaged line costs only itself."""
-    lines = [start] if b"\0" in start else sorted((line for line in start.splitlines() if not line.isascii()), key=len)
+    lines = sorted((line for line in start.splitlines() if not line.isascii()), key=len)
+    if b"\0" in start or start.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):  # its lines do not end at a byte
+        lines = [start[: len(start) // 4 * 4]]
     votes = Counter(filter(None, (_encoding(line, _USUAL) for line in lines[-9:] or [b"a"])))
     if not votes:
         raise UnreadableError(_NOT_TEXT)

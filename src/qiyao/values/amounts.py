@@ -37,7 +37,7 @@ MONEY = (
 )
 SHARE = (
     r"(?<![0-9.])[0-9]{1,3}(?:\.[0-9]{1,2})?%|百分之[零一二三四五六七八九十百壹贰叁肆伍陆柒捌玖拾佰点]{1,6}"
-    r"|[一二两三四五六七八九]成(?![果品本交])|一半"
+    r"|[一二两三四五六七八九]成(?:五|(?![果品本交]))|(?<![成过到])一半"
 )
 
 
@@ -93,7 +93,7 @@ def currency_near(before: str, text: str, after: str) -> str | None:
 
 def parse_rate(text: str) -> Decimal | None:
     """`13%`, `百分之十三`, `13个点`, `三成` and `0.13` as a fraction."""
-    text = re.sub("(?<=^.)成$", "十%", compact(text).replace("一半", "五成").replace("之百", "之一百"))
+    text = re.sub("(?<=^.)成(五?)$", r"十\1%", compact(text).replace("一半", "五成").replace("之百", "之一百"))
     if re.fullmatch(r"0\.[0-9]{1,4}", text):
         return Decimal(text)
     percent = re.fullmatch(r"百分之(.+)|(.+?)(?:%|个?点)", re.sub(r"[()【】\[\]]", "", text))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from qiyao.contracts.deal.kinds import KINDS
+from qiyao.contracts.labels import KINDS
 from qiyao.exports.events import STANCES
 from qiyao.ledger import calendar, watch
 from qiyao.ledger.adding import OUTCOMES

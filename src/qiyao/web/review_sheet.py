@@ -3,8 +3,7 @@
 from typing import Any
 
 from qiyao.contracts.contract import Field
-from qiyao.contracts.deal.terms import TERMS
-from qiyao.contracts.labels import ELEMENTS, PARTY_LABELS, SIDE_NAMES, SIDES
+from qiyao.contracts.labels import ELEMENTS, PARTY_LABELS, SIDE_NAMES, SIDES, TERMS
 from qiyao.contracts.records import Term
 from qiyao.exports.cells import label_name
 from qiyao.exports.sheets import ITEMS, PAYMENTS, SEVERITIES, Sheet

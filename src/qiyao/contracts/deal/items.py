@@ -15,7 +15,7 @@ from qiyao.contracts.records import Item
 from qiyao.document import View
 from qiyao.values import myriads, parse_amount, parse_number, parse_rate
 
-_NOTHING = re.compile(r"[-—/\\无略]*")
+_NOTHING = re.compile(r"[-—/\\无略]*|同上|〃")
 _HEADED_UNIT = re.compile(rf"[(/]({UNIT})\)?$|({UNIT})数?$")
 _SCALED_TABLE = re.compile(r"(?:单位[:为 ]*(?:人民币)?万元|\(万元\))[^\n]{0,12}\n[^\n]*\n[^\n]*$")
 
@@ -54,7 +54,8 @@ def _mended(item: Item, multiplied: list[Item]) -> Item:
     ):
         return item
     better = multiplied[index]
-    is_scaled = better.amount and item.amount == better.amount * 10_000
+    ratio = item.amount / better.amount if item.amount and better.amount else 0
+    is_scaled = ratio == 10_000 or (1 < ratio < 1.18 and item.unit_price == better.unit_price)  # in 万元, or with tax
     return (
         item
         if is_scaled
@@ -94,11 +95,12 @@ class _Cells:
         filled = [cell for cell in self._row if cell.text]
         start, end = self._view.to_original(*self._view.trimmed(filled[0].start, filled[-1].end))
         quantity, amount = self.figure("quantity"), self._money("amount")
+        count = parse_number(quantity[1]) if quantity else None
         return Item(
             name=name,
             model=self.quote("model"),
             unit=self.quote("unit") or self._unit(),
-            quantity=parse_number(quantity[1]) if quantity else None,
+            quantity=myriads(count) if count and quantity and (quantity[2] or "").startswith("万") else count,
             unit_price=self._money("unit_price"),
             amount=None if amount is None else parse_amount(f"{amount:f}"),
             tax_rate=parse_rate(self._text("tax_rate") + "%" * self._text("tax_rate").isdigit()),
@@ -125,8 +127,8 @@ class _Cells:
         return myriads(number) if in_myriads else number
 
     def _unit(self) -> str | None:
-        if (quantity := self.figure("quantity")) and quantity[2]:
+        if (quantity := self.figure("quantity")) and (unit := (quantity[2] or "").removeprefix("万")):
             end = self._row[self._columns.places["quantity"]].end
-            return self._view.quote(end - len(quantity[2]), end)
+            return self._view.quote(end - len(unit), end)
         headed = _HEADED_UNIT.search(self._columns.heading("quantity"))
         return headed[1] or headed[2] if headed else None

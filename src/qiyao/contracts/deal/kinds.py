@@ -2,19 +2,6 @@
 
 import re
 
-KINDS = {
-    "supplement": "补充协议",
-    "confidentiality": "保密协议",
-    "lease": "租赁",
-    "transport": "运输",
-    "construction": "工程",
-    "processing": "加工承揽",
-    "licence": "许可转让",
-    "service": "服务",
-    "sale": "买卖",
-    "other": "其他",
-}
-
 # The first that the title matches.
 _TITLES = {
     "supplement": "补充|变更(?:协议|合同|确认|单)|[解终][除止]|续[签租约期]|[延展]期|补遗",

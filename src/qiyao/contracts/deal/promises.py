@@ -16,18 +16,21 @@ REST = re.compile(r"(?<![随入同])[余尾]款|[其剩下]余(?!期限|条款|�
 SETTLES = re.compile("[付结还拨汇]清|清账|补齐")
 RECURS = re.compile(
     r"每(?:[月季年期旬周批次趟满半个车船到送]|[0-9一二两三四五六]+个?[月年套趟])|按[月季年批]|月结|[次上下当]月(?!付)|[该当][批期季]|季度|分批"
-    r"|一[车批][结一]|[月年季]一[付交结]|滚动结|结算?一次"
+    r"|一[车批][结一]|[月年季]一[付交结]|滚动结|分.{1,2}(?:期|个月)[^,:]{0,2}付清|压批|结算?一次"
 )
 WHOLE = re.compile(r"一次性?(?![开提])|全[款额](?!.{0,8}[发专]票)|全部(?:[货价]款|款项|费用|合同)|一把")
-RETENTION = re.compile("质保金|质量保[证修]金|保修金|质保款")
+RETENTION = re.compile(
+    rf"(?<!不留)(?:质保金|质量保[证修]金|保修金|质保款)|(?<![不保])留[存下的]*(?:{SHARE}|{MONEY})|(?:{SHARE})留"
+)
 
 _PART = re.compile(r"(?:[0-9],(?=[0-9]{3})|\([^()]{0,40}\)|[^,])+")
 _SHARE, _MONEY = re.compile(SHARE), re.compile(MONEY)
+_BRACKETED = re.compile(r"\(([0-9][0-9,.]{2,})\)")
 _NOT_A_SHARE = re.compile(
-    rf"(?:税率|征收率|含|利率|贴息|另加|加收)[为:(]?(?:{SHARE})|(?:{SHARE})\)?的?(?:税率|全额|等额|金额的|合法|有效|正规|电子)*(?:增值|[专普税发]票?(?![款货])|贴息|承兑|现汇)|票\([^()]*\)|(?:{SHARE})另?补?税"
+    rf"(?:税率|征收率|含|利率|贴息|另加|加收)[为:(]?(?:{SHARE})|(?:{SHARE})\)?的?(?:税率|全额|等额|金额的|合法|有效|正规|电子)*(?:增值|[专普税发]票?(?![款货])|征收率|贴息|承兑|现汇)|票\([^()]*\)|(?:{SHARE})(?:另?补?税|的.{{0,2}}保函)"
 )
 _ASIDE = re.compile(
-    r"(?<!量)(?<!修)保证金|履约保函|预授权|押金|按金|押[0-9一二三]|违约金|滞纳金|(?:超过|[高少低]于|不足|达到?)[^,]{0,10}[0-9一二三四五六七八九十壹贰叁伍]"
+    r"(?<!量)(?<!修)保证金|履约保函|预授权|押金|履约金|按金|[没未][结付]清|有权|票面|可以?使?用.{0,12}汇票|已[于付].{0,14}(?:付讫|计入)|押[0-9一二三]|违约金|滞纳金|(?:超过|[高少低]于|不足|达到?)[^,]{0,10}[0-9一二三四五六七八九十壹贰叁伍]"
     r"|额度|贴[息现]|(?<!预付)[扣抵顶][回作除减]|最多|旅费|为限|返利|累计到|每.{0,4}[天人M][0-9]|[抵顶]最[后末]|赔|单价|每[吨台件套只米平公]|元/[^月年季]|[开出][具出]?.{0,16}[发专]票$"
 )
 _IS_REMEDY = re.compile("^[^,]*(?:有权|不得|暂[缓停]|[无不设有]预付)|^[^,]{4,}的,")
@@ -80,12 +83,13 @@ def _sized(start: int, end: int, sentence: re.Match[str]) -> Promise:
     text = _NOT_A_SHARE.sub("", sentence.string[start:end])
     share = _SHARE.search(text)
     amount = next((m for m in _MONEY.finditer(text) if not _STATES_PRICE.search(text, 0, m.start())), None)
+    bracketed = _BRACKETED.match(text, share.end()) if share else None
     return Promise(
         start,
         end,
         sentence,
         parse_rate(share[0]) if share else None,
-        parse_amount(amount[0]) if amount else None,
+        parse_amount(amount[0]) if amount else parse_amount(bracketed[1]) if bracketed else None,
         bool(REST.search(text)),
         bool(share and re.search("[付拨结][至到足](?!.*账户)|累计", text[: share.start()])),
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 
@@ -23,7 +24,8 @@ _STATED_QUANTITY = re.compile(
 )
 _PRICES = [
     re.compile(
-        rf"每(?P<per>{UNIT})(?:每?[月年日天])?[^,。;0-9]{{0,6}}?{_SUM}(?:[美欧日]?元|(?![0-9]|[,.][0-9])(?![^,。; ]))"
+        rf"每(?P<per>{UNIT})(?:每?[月年日天])?[^,。;0-9]{{0,6}}?{_SUM}"
+        r"(?:[美欧日]?元(?![0-9])|(?![0-9]|[,.][0-9])(?![^,。; ]))"
     ),
     re.compile(rf"{_SUM}[美欧日]?元[/每](?P<per>{UNIT})"),
     re.compile(rf"(?:单价|一(?P<per>{UNIT}))(?:\([^()]{{1,8}}\))?[均为是:\t]{{0,3}}{_SUM}[美欧日]?元"),
@@ -31,8 +33,9 @@ _PRICES = [
 _AMOUNT = re.compile(rf"[^。;0-9]{{0,12}}?(?:计|金额|共|总[价额]|价款|合同价)[^。;0-9]{{0,8}}?({MONEY})")
 _MODEL = re.compile(r"[^。;]{0,12}?(?:型号|规格|牌号)[为:]?([A-Z0-9][-A-Z0-9./×*]+)")
 _LISTED = re.compile(
-    rf"(?<=[:;、,。\n).])([{HAN}A-Z]{{1,12}}?)[约共]?(?=(?:(?:{NUMBER}){UNIT},?(?:每{UNIT}|单价)|每{UNIT}(?:每月)?[0-9]))"
+    rf"(?<=[:;、,。\n).0-9])([{HAN}A-Z]{{1,12}}?)[约共]?(?=(?:(?:{NUMBER}){UNIT}[,(]?(?:每{UNIT}|单价|[0-9.]+元/)|每{UNIT}(?:每月)?[0-9]))"
 )
+_IN_TURN = re.compile(rf"单价(?:依次|分别)[为是]((?:(?:{NUMBER})元?[、和及]?)+)")
 _NOT_A_NAME = re.compile("数量|[甲乙双]方|[共计为的每按价费收超另加者时则均]|总量|面积|^[印约]$")
 _NOT_A_PRICE = re.compile("违约|赔|[扣罚加减]|超[出过]|押金|运费|逾期")
 _MOST_NAMES, _MOST_MENTIONS, _REACH = 40, 12, 90
@@ -49,7 +52,16 @@ def items_in_prose(reading: Reading) -> Iterator[Item]:
     is_sale = any(re.search("[购买卖销供订]", title.text) for title in reading.contract.answers("title"))
     # The floor area of a building site or an office to clean is no quantity bought.
     found = [item for item in items if item and (item.unit_price or is_sale)]
-    return iter(sorted(found, key=lambda item: item.start))
+    return _priced_in_turn(sorted(found, key=lambda item: item.start), text)
+
+
+def _priced_in_turn(items: list[Item], text: str) -> Iterator[Item]:
+    """`单价依次为8.5元、6元、46元`."""
+    listed = _IN_TURN.search(text)
+    prices = [parse_number(price) for price in re.findall(NUMBER, listed[1])] if listed else []
+    if len(prices) != len(items):
+        return iter(items)
+    return (replace(item, unit_price=price) for item, price in zip(items, prices, strict=True))
 
 
 def _item(reading: Reading, name: str, others: re.Pattern[str], alone: bool) -> Item | None:

@@ -11,7 +11,7 @@ from qiyao.contracts.records import Item
 from qiyao.document import GAP
 from qiyao.values import NUMBER, parse_amount, parse_number
 
-_GAP = rf"[ \t{GAP}]"
+_GAP = rf"(?:[ \t{GAP}×*=]|,计)"
 _PARTED = re.compile(
     rf"(?<![0-9.,])(?=(({NUMBER}) ?({UNIT})?{_GAP}+¥?({NUMBER})(?:元(?:/{UNIT})?)?{_GAP}+¥?([0-9][0-9,.]{{1,16}})))"
 )

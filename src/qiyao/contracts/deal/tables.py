@@ -23,6 +23,7 @@ _MAYBE_HEADER = re.compile(
 _HEADING_LINES = re.compile(r"(?P<more>(?:\n[^\t\n0-9][^\n0-9]*){0,8})(?:\n\t[^\n0-9]*)?\n(?P<row>.*[0-9].*)")
 _WORD = re.compile(rf"[^\s{GAP}]+(?: \([^()]{{1,8}}\))?")
 _CELL = re.compile(r"(?:^|(?<=\t))[^\t]*")
+_INSIDE_A_CELL = re.compile(r"\n|(?<=[0-9]) (?=[0-9]{3}(?: [0-9]{3})*(?:\.[0-9]+)?$)")  # as in 2 680 000
 _REACH = 200  # characters on each side of a cue in which its header lies
 _MOST_CELLS = 30
 
@@ -66,7 +67,7 @@ def _line_end(text: str, start: int, reach: int) -> int:
 
 def _cells(text: str, start: int, end: int) -> Row:
     return [
-        Cell(start + cell.start(), start + cell.end(), cell[0].strip().replace("\n", ""))
+        Cell(start + cell.start(), start + cell.end(), _INSIDE_A_CELL.sub("", cell[0].strip()))
         for cell in _CELL.finditer(text[start:end])
     ]
 

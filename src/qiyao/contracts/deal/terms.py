@@ -12,20 +12,6 @@ from qiyao.contracts.records import Term
 from qiyao.document import HAN
 from qiyao.values import DATE, DURATION, MONEY, NUMBER, Duration, parse_amount, parse_duration
 
-TERMS = {
-    "kind": "合同类型",
-    "net_amount": "不含税金额",
-    "tax_amount": "税额",
-    "duration": "合同期限",
-    "derived_end_date": "推算的到期日",
-    "renewal": "自动续约",
-    "renewal_notice": "不续约须提前通知",
-    "delivery_deadline": "交付期限",
-    "warranty_period": "质保期",
-    "forum": "管辖法院或仲裁机构",
-    "amends": "原合同编号",
-}
-
 _SUM = (
     rf"(?:\([^()]{{1,6}}\))?(?:人民币|合计|小写|RMB|[为是计:(¥\t])*(?:[壹贰叁肆伍陆柒捌玖][{HAN}]{{1,24}}[(,]"
     rf"(?:小写:?)?¥?)?(?P<value>{MONEY}|(?:{NUMBER})(?![0-9%\t]))"
