@@ -1,6 +1,7 @@
 """F1 of contracts against labelled examples."""
 
 import re
+from bisect import bisect_right
 from collections import Counter, defaultdict
 
 from qiyao import Contract, Span
@@ -10,6 +11,7 @@ from qiyao.document import View, fold
 from qiyao.training.corpus.example import Example
 
 KEY_FIELDS = re.compile("party_._name|total|account_number")
+BANDS = [0, 0.7, 0.9, 0.98]
 SCORED = [label for label in ELEMENTS if not label.endswith("tax_id")]  # the paper's 34
 
 
@@ -41,7 +43,7 @@ def f1(counts):
 
 class Scores:
     def __init__(self):
-        self.counts = defaultdict(Counter)
+        self.counts, self.by_label = defaultdict(Counter), defaultdict(Counter)
 
     def add(self, example: Example, contract: Contract):
         self._add_fields(example, contract)
@@ -53,6 +55,11 @@ class Scores:
 
     def _tally(self, name, wanted, found):
         self.counts[name].update(right=len(wanted & found), wanted=len(wanted), found=len(found))
+        for part, spans in (
+            {"right": wanted & found, "wanted": wanted, "found": found}.items() if name != "buyer" else ()
+        ):
+            for label, *_ in spans:
+                self.by_label[label][part] += 1
 
     def _add_fields(self, example, contract):
         """Each field weighs one. It is right if any labelled mention has its value; a list gets its F1."""
@@ -65,6 +72,9 @@ class Scores:
                 right = 2 * right / (len(wanted) + len(found))
             for name in ("fields", "key fields") if KEY_FIELDS.search(label) else ("fields",):
                 self.counts[name].update(right=right, wanted=bool(wanted), found=bool(found))
+            if fields:
+                band = bisect_right(BANDS, min(field.score for field in fields)) - 1
+                self.counts[f"scored from {BANDS[band]}"].update(right=right, found=1)
             if fields and not any(field.doubtful for field in fields):
                 swapped = label.replace("_a_", "_b_") if "_a_" in label else label.replace("_b_", "_a_")
                 wrong_party = label.endswith("account_number") and not right and found <= gold[swapped]
@@ -78,4 +88,14 @@ class Scores:
             "unshaded right": f"{100 * unshaded['right'] / max(unshaded['found'], 1):.1f}",
             "unshaded share": f"{100 * unshaded['found'] / max(self.counts['fields']['found'], 1):.1f}",
             "unshaded accounts on the wrong party": str(unshaded["wrong_party"]),
+            **{
+                name: f"{100 * counts['right'] / counts['found']:.1f} of {counts['found']}"
+                for name, counts in sorted(self.counts.items())
+                if name.startswith("scored")
+            },
+            "labels under 80": " ".join(
+                f"{label} {f1(counts)}"
+                for label, counts in self.by_label.items()
+                if counts["wanted"] >= 20 and float(f1(counts)) < 80
+            ),
         }

@@ -123,6 +123,8 @@ def test_doubt_about_the_party_lowers_the_score():
         ("甲方（供方）：瓯力阀门厂\n乙方（需方）：恒澜公司\n供方负责运输", "B", "A"),
         ("供方：瓯力阀门厂，以下简称甲方；\n需方：恒澜公司，以下简称乙方。供方负责运输", "B", "A"),
         ("供方：瓯力阀门厂\n需方：恒澜公司\n供方负责运输", "A", "B"),
+        ("瓯力阀门厂（供方）  恒澜水务公司（需方）\n供方负责运输", "A", "B"),
+        ("供方：瓯力阀门厂\n需方：恒澜公司\n乙方应向甲方付款", "A", "B"),
         ("甲方：瓯力阀门厂\n乙方：恒澜公司\n乙方应于十日内向甲方支付货款。\n供方：", "B", "A"),
     ],
 )
@@ -131,3 +133,23 @@ def test_roles_follow_the_contracts_own_words(text, buyer, supplier):
     cast = Cast(seen)
     assert cast.buyer == buyer
     assert {m.party for m in cast.mentions if seen[m.start : m.end] in ("供方", "瓯力阀门厂")} == {supplier}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_sure"),
+    [
+        ("甲方:恒澜公司\t乙方:瓯力公司\n账号:\t账号:22220000", True),
+        ("甲方:恒澜公司\n账号:22220000\n乙方:瓯力公司", False),
+        ("船东付款。船厂的账号:22220000", False),
+        ("委托方:恒澜公司\n受托方应向委托方支付货款。\n受托方:瓯力公司\n账号:22220000", False),
+    ],
+)
+def test_an_account_is_doubtful_unless_rules_confirm_its_party(text, is_sure):
+    (account,) = assign_parties([predict(text, "party_account_number", "22220000", 0.001)], text, Cast(text))
+    assert (account.label, account.score > 0.9) == ("party_b_account_number", is_sure)
+
+
+def test_a_holders_name_in_a_column_does_not_end_the_columns():
+    text = "供方:青禾花木场\t需方:晋绿园林公司\n户名:姚长顺\t户名:晋绿园林公司\n账号:11110000\t账号:22220000"
+    accounts = [predict(text, "party_account_number", number, 0.6) for number in ("11110000", "22220000")]
+    assert [p.label[:7] for p in assign_parties(accounts, text, Cast(text))] == ["party_b", "party_a"]

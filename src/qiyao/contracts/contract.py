@@ -13,7 +13,7 @@ from qiyao.values import YearMonth
 T = TypeVar("T")
 Status = Literal["ok", "partial", "failed"]
 
-DOUBTFUL_BELOW = 0.8
+DOUBTFUL_BELOW = 0.9
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from qiyao.contracts.contract import Field, Span
 from qiyao.contracts.labels import ELEMENTS, LIST_LABELS, kind_of
 from qiyao.contracts.mentions import UNSURE
@@ -15,6 +17,8 @@ Fields = list[Field[Any]]
 
 _OFTEN_SEVERAL = {"phone", "fax"}
 _RIVAL_COST = 0.4
+_CALIBRATION = (0, UNSURE, 0.95, 0.99, 1), (0, UNSURE, 0.9, 0.98, 1)
+"""Scores, and the share of such fields that is right on the dev set. Low scores stay low: they err on the safe side."""
 _STATED_DATE = re.compile(
     r"(?:签\s?[订定约署]|订立|合同)[^\n,。;]{0,4}(?:日期|时间)[^\n0-9]{0,8}$|(?:合同|协议)[^\n。]{0,30}于\s?$"
 )
@@ -33,7 +37,7 @@ def choose_fields(elements: list[Span], view: View) -> Fields:
             answers[label] = _signing_date_first(answers[label], mentions[label], view)
     answers |= _totals(*(answers[label] for label in _TOTALS))
     return [
-        answer
+        replace(answer, score=round(float(np.interp(answer.score, *_CALIBRATION)), 3))
         for label, candidates in answers.items()
         for answer in (sorted(candidates, key=lambda c: c.start) if label in LIST_LABELS else _best(candidates))
     ]

@@ -57,7 +57,7 @@ def assign_parties(predictions: list[Prediction], text: str, cast: Cast) -> list
     for detail in details:
         side: Side = "A" if detail.leaning > 0 else "B"
         certainty = 1 / (1 + exp(-abs(detail.leaning)))
-        if detail.kind == "account_number" and not _is_confirmed(detail, side, text, cast):
+        if detail.kind == "account_number" and not (cast.is_certain and _is_confirmed(detail, side, text, cast)):
             certainty = min(certainty, UNSURE)
         settled.append(_owned(detail.prediction, side, certainty))
     return sorted(settled, key=lambda prediction: (prediction.start, -prediction.end, prediction.label))

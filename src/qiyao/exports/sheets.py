@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from qiyao.contracts.contract import DOUBTFUL_BELOW, Contract
+from qiyao.contracts.contract import Contract
 from qiyao.contracts.labels import KINDS, TERMS
 from qiyao.contracts.records import Term
 from qiyao.exports.cells import Cell, Count, Rate, cell_of, label_name
@@ -97,7 +97,7 @@ def _terms(contract: Contract) -> Iterator[Row]:
 
 def _clauses(contract: Contract) -> Iterator[Row]:
     for clause in contract.clauses:
-        name = Cell(label_name(clause.label), clause.score < DOUBTFUL_BELOW)
+        name = Cell(label_name(clause.label))
         yield Row([name, Cell(clause.text), Cell(clause.page)], (clause.start, clause.end))
 
 

@@ -4,6 +4,9 @@ from typing import Any, Protocol
 
 from qiyao.contracts.contract import Field
 
+SURE = 0.75
+"""The lowest score that a check builds on."""
+
 
 class Located(Protocol):
     @property
@@ -17,5 +20,5 @@ def spans(*parts: Located) -> tuple[tuple[int, int], ...]:
 
 
 def sure(field: Field[Any] | None) -> Any:
-    """A field's value, or None if it is missing or doubtful."""
-    return field.value if field and not field.doubtful else None
+    """A field's value, or None if it is missing or unsure."""
+    return field.value if field and field.score >= SURE else None

@@ -6,8 +6,7 @@ from datetime import date
 from decimal import Decimal
 from itertools import pairwise
 
-from qiyao.contracts.checks.evidence import spans, sure
-from qiyao.contracts.contract import DOUBTFUL_BELOW
+from qiyao.contracts.checks.evidence import SURE, spans, sure
 from qiyao.contracts.deal import Reading
 from qiyao.contracts.records import Finding, Item
 from qiyao.document import fold
@@ -60,7 +59,7 @@ def _side_by_side(reading: Reading) -> Iterator[tuple[Money, Money]]:
 
 def _totals(reading: Reading) -> Iterator[tuple[Money, Money]]:
     figures, words = reading.contract.total_in_figures, reading.contract.total_in_words
-    is_sure = all(span.score >= DOUBTFUL_BELOW for span in reading.contract.elements if span.label.startswith("total"))
+    is_sure = all(span.score >= SURE for span in reading.contract.elements if span.label.startswith("total"))
     if is_sure and figures and words and figures.value and words.value and figures.currency == words.currency:
         yield Money(figures.start, figures.end, figures.value, False), Money(words.start, words.end, words.value, True)
 
@@ -101,8 +100,8 @@ def row_arithmetic(reading: Reading) -> Iterator[Finding]:
 
 def row_sum(reading: Reading) -> Iterator[Finding]:
     contract = reading.contract
-    is_read_whole = [bool(item.quantity) == bool(item.unit_price) for item in contract.items]
-    amounts = [item.amount for item, whole in zip(contract.items, is_read_whole, strict=True) if item.amount and whole]
+    is_read_alike = len({bool(figure) for item in contract.items for figure in (item.quantity, item.unit_price)}) == 1
+    amounts = [item.amount for item in contract.items if item.amount and is_read_alike]
     if not contract.total or not (total := sure(contract.total)) or not 0 < len(amounts) == len(contract.items):
         return
     added, first, last = sum(amounts), contract.items[0], contract.items[-1]

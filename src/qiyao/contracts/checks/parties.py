@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from qiyao.contracts.checks.evidence import spans, sure
-from qiyao.contracts.contract import DOUBTFUL_BELOW
+from qiyao.contracts.checks.evidence import SURE, spans, sure
 from qiyao.contracts.deal import Reading
 from qiyao.contracts.labels import SIDE_NAMES, SIDES, party_label
 from qiyao.contracts.records import Finding
@@ -32,7 +31,7 @@ def account_holder(reading: Reading) -> Iterator[Finding]:
 
 def party_mismatch(reading: Reading) -> Iterator[Finding]:
     """Silent unless the other party has a name of its own, or the network may just have mixed the two up."""
-    sure_spans = [span for span in reading.contract.elements if span.score >= DOUBTFUL_BELOW]
+    sure_spans = [span for span in reading.contract.elements if span.score >= SURE]
     both = [[span for span in sure_spans if span.label == party_label(side, "name")] for side in SIDES]
     for side, names, others in zip(SIDES, both, reversed(both), strict=True):
         is_person = [len(bare(name.text)) <= _LONGEST_PERSON for name in names]

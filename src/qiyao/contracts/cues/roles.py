@@ -28,6 +28,7 @@ _SPACE = f"[ {GAP}]"
 _BRACKETS = rf"(?:{_SPACE}?\([^()\n]{{1,16}}\)){{0,3}}"
 _HEADS = rf"(?=(?:名称)?{_BRACKETS}(?: ?[A-Z]{{3,9}})?[:\s]|{_SPACE}?\([^()\n]{{0,5}}章\)|”?\))"
 _HEADING_ROLE = re.compile(rf"(?:{_PAYER.pattern}|{_PAYEE.pattern}|{_OUTSIDER.pattern}){_HEADS}")
+_ORDINAL_HEADING = re.compile(rf"[甲乙]方{_HEADS}|[称叫为即][“ ]?[甲乙]方")
 _CALLED = r"(?:以下|下文|下)?(?:均|统)?(?:简称|称)[为作]?[: ]?[“\"「'【]?"
 _ROLE_AFTER = re.compile(rf"([甲乙丙]方)[: {GAP}]{{0,2}}(?:\((?:{_CALLED})?([{HAN}/、,]{{2,16}})|/([{HAN}]{{2,4}}))")
 _ORDINAL_AFTER = re.compile(rf"(?:\([“\"]?|{_CALLED}|/)([甲乙丙])(?:方|\))")
@@ -45,6 +46,8 @@ _NAME = (
 )
 _NAME_AFTER = re.compile(rf"[)”\"]?{_BRACKETS}(?:名称|全称)?{_BRACKETS}[:\t {GAP}]{{1,3}}{_BRACKETS}{_SPACE}?{_NAME}")
 _NAME_BEFORE = re.compile(rf"(?<![{HAN}A-Z0-9)])({_NAME_CHARACTER}{{2,30}})[ ,({GAP}]{{1,3}}{_CALLED}$")
+_NAME_LEADS = re.compile(rf"(?:^|(?<=[\s:]))({_NAME_CHARACTER}{{5,30}}){_SPACE}?\((?:{_CALLED}|“)?$")
+_ORGANISATION = re.compile("(?:公司|[厂场店社庄行院所局部校]|中心)$")
 _COMPANY = re.compile(
     rf"(?:(?<![{HAN}])|[由与向及])((?:(?![由与向及的]){_NAME_CHARACTER}){{4,30}}?公司(?:[{HAN}]{{0,8}}?分公司)?)"
 )
@@ -74,16 +77,20 @@ class Cast:
     def __init__(self, text: str) -> None:
         self._text = text
         self._aliases = dict(_declared_aliases(text)) | _ORDINALS
-        uses_ordinals = "甲方" in text or "乙方" in text or len(self._aliases) > len(_ORDINALS)
-        self.buyer = self._find_buyer() if uses_ordinals else None
-        for role in _HEADING_ROLE.findall(text):
+        has_ordinals = "甲方" in text or "乙方" in text
+        defines_ordinals = len(self._aliases) > len(_ORDINALS) or bool(_ORDINAL_HEADING.search(text))
+        roles = list(dict.fromkeys(_HEADING_ROLE.findall(text)))
+        by_role = not defines_ordinals and not all(map(_OUTSIDER.fullmatch, roles))
+        self.buyer = "A" if by_role else self._find_buyer() if has_ordinals or defines_ordinals else None
+        for role in roles:
             if _OUTSIDER.fullmatch(role):
                 self._aliases.setdefault(role, "C")
-            elif self.buyer or not uses_ordinals:
-                pays = bool(_PAYER.fullmatch(role))
-                self._aliases.setdefault(role, "A" if pays == (self.buyer != "B") else "B")
-        if not uses_ordinals and len(self._aliases) > len(_ORDINALS):
-            self.buyer = "A"
+            elif self.buyer:
+                pays = bool(_PAYER.fullmatch(role)) or (role.startswith("承包") and "分包" + role[2:] in roles)
+                self._aliases.setdefault(role, "A" if pays == (self.buyer == "A") else "B")
+        both_roles = {"A", "B"} <= {self._aliases[role] for role in roles if role in self._aliases}
+        self.is_certain = defines_ordinals or (both_roles and not has_ordinals and self._who_pays() != "B")
+        """Of which side is A: the contract says so, or its roles and its sentences agree on who pays."""
         self._names = self._find_names()
         self.mentions = [self._mention(match) for match in _any_of(self._names | self._aliases).finditer(text)]
 
@@ -104,6 +111,9 @@ class Cast:
                 continue
             is_definition = re.search("[称叫“]", self._text[max(alias.start() - 4, 0) : alias.start()])
             found = _NAME_AFTER.match(self._text, alias.end())
+            if leading := _NAME_LEADS.search(self._text, max(alias.start() - 60, 0), alias.start()):
+                found = found if _NOT_A_NAME.search(leading[1]) or not _ORGANISATION.search(leading[1]) else leading
+                is_definition = is_definition if found is not leading else None
             if is_definition and not (found and ":" in found[0]):
                 found = _NAME_BEFORE.search(self._text, max(alias.start() - 50, 0), alias.start())
                 if not found or not _COMPANY.fullmatch(found[1]):
@@ -121,6 +131,10 @@ class Cast:
         votes: Counter[str] = Counter()
         for alias, party in self._aliases.items():
             votes[party] += 4 * (bool(_PAYER.search(alias)) - bool(_PAYEE.search(alias)))
+        return self._who_pays(votes)
+
+    def _who_pays(self, earlier_votes: Counter[str] | None = None) -> Side | None:
+        votes = Counter(earlier_votes)
         words = {alias: party for alias, party in self._aliases.items() if party != "C"}
         anyone = _any_of(words).pattern
         acts = re.compile(

@@ -91,7 +91,7 @@ def _whole_header(line: re.Match[str]) -> tuple[int, int]:
         start = line.start()
         while text.count("\t", start, end) < width and line.start() - start < _REACH and start:
             start = text.rfind("\n", 0, start - 1) + 1
-        if text.count("\t", start, end) == width and line[0].count("\t") < width:
+        if line[0].count("\t") < width <= text.count("\t", start, end) <= width + 2:  # a row's last cells may be empty
             return start, end
     return line.span()
 
