@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -51,3 +53,9 @@ def test_a_range_has_a_box_for_each_line_and_its_worst_confidence():
     document = Document("甲乙\n丙", np.array(glyphs, np.float32))
     assert document.boxes(0, 4) == (Box(1, 0, 0, 20, 10), Box(2, 0, 0, 10, 10))
     assert (document.confidence(0, 4), document.confidence(2, 4)) == (0.5, 0.75)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_hard_wrapped_text_has_the_same_view(plain, newline):
+    wrapped = re.sub(r"[^\n]{31}(?=[^\n])", "\\g<0>\n", plain).replace("\n", newline)
+    assert View(wrapped).text == View(plain).text

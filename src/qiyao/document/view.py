@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable
 from copy import copy
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from qiyao.document.folding import INVISIBLE, fold, tidy
+from qiyao.document.wrapping import wraps
 
 GAP = "\x1f"
 """Stands for two or more spaces or underscores: a blank, or the space between columns."""
@@ -51,14 +53,18 @@ def _kept(text: str) -> tuple[str, NDArray[np.intp]]:
 
 
 class View:
-    """Folded text without table rules, Markdown marks, spaced-out keys (电  话) or runs of padding."""
+    """Folded text without hard wraps, table rules, Markdown marks, spaced-out keys (电  话) or runs of padding."""
 
     def __init__(self, original: str) -> None:
         text = fold(original)
+        edges = [-1, *wraps(original), len(text)]
+        text = _DROP.join(text[start + 1 : end] for start, end in pairwise(edges))
+        text, offsets = _kept(text)
         for pattern, shorten in _STEPS:
             text = _overwrite(text, pattern, shorten)
         self.original = original
-        self.text, self._offsets = _kept(text)
+        self.text, kept = _kept(text)
+        self._offsets = offsets[kept]
 
     def without(self, pattern: re.Pattern[str]) -> Self:
         narrower = copy(self)
