@@ -76,7 +76,7 @@ def test_swapping_parties_swaps_labels_and_buyer():
 
 def test_one_span_may_have_both_owners():
     sample = to_sample(DEAL, Config())
-    assert [target.category for target in sample.targets["elements"] if target.label == "party_copies"] == ["AB"]
+    assert [target.classes for target in sample.targets["elements"] if target.label == "party_copies"] == [("AB",)]
 
 
 def test_the_recipe_repeats_with_its_seed_and_its_spans_hold_no_padding(drafted, data):
@@ -94,6 +94,6 @@ def test_the_recipe_repeats_with_its_seed_and_its_spans_hold_no_padding(drafted,
 def test_nested_and_touching_spans_survive_tagging(edges):
     spans = {(label, *sorted(cuts)[i : i + 2]) for label, cuts in edges.items() for i in range(len(cuts) - 1)}
     sample = Sample("文" * 20, np.zeros((20, 0), np.int64), {"t": [Target(*span) for span in spans]})
-    task = define_task("t", [sample] * 9)
+    task = define_task("t", [sample] * 9, Config())
     tags = encode(sample, Manifest(Vocabulary("文", [], []), [task], [], 20, {})).targets[1:-1, 0, TAG]
     assert {(p.label, p.start, p.end) for p in task.decode(np.eye(len(task.tags))[tags], np.zeros((20, 0)))} == spans
