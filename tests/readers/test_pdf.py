@@ -6,6 +6,7 @@ from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfgen.canvas import Canvas
 
+from qiyao.document import View
 from qiyao.errors import UnreadableError
 from qiyao.readers import read, scans
 from qiyao.readers.garbage import is_garbage
@@ -67,6 +68,27 @@ def test_a_cell_that_wraps_stays_whole_with_or_without_rules():
         assert (
             read(pdf(page + rules)).text == "开户行：中国建设银行宜昌西陵支行\t开户行：农行\n账号：1111\t账号：2222\n"
         )
+
+
+def test_a_narrow_space_parts_a_value_from_the_next_key():
+    assert read(pdf([(LEFT, 100, "签订地点：贵阳 执行年度：本年")])).text == "签订地点：贵阳 执行年度：本年\n"
+
+
+def test_a_table_typed_in_box_characters_keeps_its_own_columns():
+    rows = [("│电", "话：1111", "│"), ("│传", "真：2222", "│")]
+    page = [(x, 100 + 15 * y, text) for y, row in enumerate(rows) for x, text in zip((50, 90, 200), row, strict=True)]
+    assert View(read(pdf(page)).text).text.split() == ["电话:1111", "传真:2222"]
+
+
+def test_a_key_set_down_a_narrow_cell_is_one_word():
+    page = [grid([50, 90, 200], [88, 120]), (55, 100, "电"), (55, 114, "话"), (95, 100, "1111")]
+    assert read(pdf(page)).text == "电话\t1111\n"
+
+
+def test_what_overflows_a_line_with_a_gap_joins_its_end():
+    page = [(LEFT, 100, "乙方：蓝岸电子有限公司"), (180, 100, "地址：深圳市宝安区固戍一路四"), (LEFT, 115, "层")]
+    page.append((LEFT, 145, FULL))
+    assert read(pdf(page)).text.startswith("乙方：蓝岸电子有限公司  地址：深圳市宝安区固戍一路四层\n")
 
 
 def test_empty_cells_keep_their_column():

@@ -14,6 +14,8 @@ _KEY_IN_PROSE = re.compile(r"[^：:]*[：:].*[，。；]|[^：:]*[大小]写")
 _HALF_A_KEY = re.compile(r" [\u4e00-\u9fff]$")
 _UNBREAKABLE = re.compile(r"[!-~]+|.[，。；：、）”》]?")
 _FILLED_BLANK = re.compile(r"\d_?\|_?(?:[年月日%％份]|万?元(?![\u4e00-\u9fff]))|[年月于第]\|_?\d")
+_DRAWN = re.compile(r"[\u2500-\u2524\u252b]")  # a table typed in box-drawing characters marks its own columns
+_LONE = re.compile(r"(?:[\u4e00-\u9fff] +)*[\u4e00-\u9fff]")
 _SENTENCE_END = tuple("。；;！？")
 _ALIGNED = 0.6  # ems
 _MOST_LEADING = 3.2  # ems from one line of a paragraph to the next
@@ -49,7 +51,11 @@ def flow(lines: list[Placed]) -> list[int]:
     rows: list[_Row] = []
     for index, placed in enumerate(lines):
         line = placed.line
-        if rows and (_continue_cells(rows[-1], placed) or _continue_paragraph(rows[-1], placed)):
+        if _DRAWN.match(line.text):
+            rows.append(_Row(placed, [_Cell(list(piece.order), piece, piece) for piece in line.pieces]))
+            continue
+        ways = (_continue_cells, _continue_paragraph) if line.pieces[1:] else (_continue_paragraph, _continue_cells)
+        if rows and any(continues(rows[-1], placed) for continues in ways):
             rows[-1].last = placed
             continue
         neighbours = [other.line for other in lines[max(index - 2, 0) : index + 3] if other is not placed]
@@ -139,7 +145,8 @@ def _continue_paragraph(row: _Row, placed: Placed) -> bool:
         return False
     if cell.last.text.endswith((*_SENTENCE_END, "：", ":")) and indent > -_ALIGNED:
         return False
-    if not _wraps_onto(cell.last, row.last.edge - above.right, line.pieces[0], line.em):
+    stacked = _LONE.fullmatch(above.text) and _LONE.fullmatch(line.text)  # one word, set down a narrow cell
+    if not stacked and not _wraps_onto(cell.last, row.last.edge - above.right, line.pieces[0], line.em):
         return False
     _append(cell, line.pieces[0])
     row.cells += [_Cell(list(piece.order), piece, piece) for piece in line.pieces[1:]]

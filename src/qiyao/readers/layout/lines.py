@@ -12,7 +12,7 @@ from qiyao.readers.layout.sheet import Array, Indexes
 NEWLINE, TAB, SPACE = -1, -2, -3
 
 # Distances, in ems.
-_SAME_LINE, _OVERPRINT, _WORD_GAP, _VISIBLE_GAP, _PIECE_GAP = 0.4, 0.15, 0.22, 0.45, 0.9
+_SAME_LINE, _OVERPRINT, _NARROW_SPACE, _WORD_GAP, _VISIBLE_GAP, _PIECE_GAP = 0.4, 0.15, 0.18, 0.22, 0.45, 0.9
 
 
 @dataclass
@@ -71,7 +71,10 @@ class Glyphs:
         em = max(self.em, float(np.median(right - left)))
         gaps = (left[1:] - right[:-1]) / em
         latin = (codes[1:] < 128) & (codes[:-1] < 128)
-        spaced = (gaps > _VISIBLE_GAP) | (latin & (gaps > 0.05) & (self._after_space[row[1:]] | (gaps > _WORD_GAP)))
+        typed = self._after_space[row[1:]]
+        spaced = (gaps > _VISIBLE_GAP) | (latin & (gaps > 0.05) & (typed | (gaps > _WORD_GAP)))
+        if (between_han := typed & (codes[1:] >= 0x4E00) & (codes[:-1] >= 0x4E00)).any():
+            spaced |= between_han & (gaps - np.median(gaps) > _NARROW_SPACE)  # a justified line widens every gap
         text, order = codes.tobytes().decode("utf-32-le", "replace"), (row + self._first).tolist()
         pieces: list[Piece] = []
         for start, end in pairwise([0, *(np.flatnonzero(spaced) + 1).tolist(), len(row)]):
