@@ -13,7 +13,7 @@ from qiyao.news.event import TWINS
 from qiyao.runtime import Prediction, Tagger
 from qiyao.runtime.folder import FORMAT_VERSION, reading_model
 
-TASK = "events"
+TASK, TYPES = "events", "types"
 SYSTEM = "system.json"
 SEPARATOR = "\x1e"
 """Parts a prompt from its text. A BERT reads it as [SEP]."""
@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 def _tagger(folder: Path) -> Tagger:
     tagger = Tagger(folder)
-    if [task.name for task in tagger.manifest.tasks] != [TASK]:
+    if tagger.manifest.tasks[-1].name != TASK:
         raise ModelError(f"{folder} 不是事件模型")
     return tagger
 

@@ -23,6 +23,10 @@ _RARE_TAG = 4
 _KEEP_EMPTY_WINDOWS = 0.6
 
 
+WHOLE_TEXT = "text"
+"""The label of a target that classifies the text and marks nothing in it."""
+
+
 class Target(NamedTuple):
     label: str
     start: int
@@ -67,13 +71,14 @@ def _joined(marks: Iterable[str]) -> str:
 def define_task(name: str, samples: Sequence[Sample], config: Config) -> Task:
     """The tags and classes that the samples use. A rare combination of marks gets no tag of its own."""
     targets = [target for sample in samples for target in sample.targets[name]]
+    head = "text" if all(target.label == WHOLE_TEXT for target in targets) and targets else config.head
     counts = Counter(_joined(marks) for sample in samples for *_, marks in _tags(sample.targets[name]))
     tags = {f"{place}-{target.label}" for target in targets for place in "BI"}
     tags |= {tag for tag, count in counts.items() if count >= _RARE_TAG}
     classes = sorted({name for target in targets for name in target.classes})
     if len(classes) > MOST_CLASSES:
         raise QiyaoError(f"标注里有 {len(classes)} 个类型，超过 {MOST_CLASSES} 个的上限")
-    return Task(name, ["", *sorted(tags)], classes, config.head, 0.5 if config.multi_label else None)
+    return Task(name, ["", *sorted(tags)], classes, head, 0.5 if config.multi_label else None)
 
 
 def encode(sample: Sample, manifest: Manifest) -> Batch:

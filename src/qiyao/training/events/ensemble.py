@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from qiyao.news.systems import Members, prompt
+from qiyao.news.systems import TASK, Members, prompt
 from qiyao.training.corpus.samples import Sample, Target
 from qiyao.training.events.keywords import mine_keywords
-from qiyao.training.events.one_pass import sample_of
+from qiyao.training.events.one_pass import sample_of, types_of
 from qiyao.training.events.plan import Group, Plan
 from qiyao.training.events.stories import Register, Story
 from qiyao.training.trainer import prepare
@@ -50,12 +50,12 @@ def train_member(stories: list[Story], register: Register, group: Group, keyword
 
 
 def _for_types(story: Story) -> Iterator[Sample]:
-    unknown = tuple({type for part in story.parts for type in part.unknown})
-    yield sample_of(story.text, [Target("text", 0, len(story.text), story.types, unknown)])
+    yield sample_of(story.text, {TASK: types_of(story)})
 
 
 def _for_subjects(story: Story, as_question: bool) -> Iterator[Sample]:
     for type in story.types:
         shift = len(asked := prompt(type, as_question))
         places = ((start, end) for start, end, part in story.companies() if type in (part.types or ()))
-        yield sample_of(asked + story.text, [Target("subject", start + shift, end + shift) for start, end in places])
+        subjects = [Target("subject", start + shift, end + shift) for start, end in places]
+        yield sample_of(asked + story.text, {TASK: subjects})

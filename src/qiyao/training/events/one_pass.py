@@ -1,4 +1,4 @@
-"""Train the default kind of event model: a CRF finds every company, and a span classifier gives each its types."""
+"""Train the default kind of event model, whose heads find the text's types, its companies, and each one's types."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,37 +13,41 @@ import numpy as np
 from qiyao.news.finder import find_events
 from qiyao.news.labelled import Labelled
 from qiyao.news.pieces import LONGEST
-from qiyao.news.systems import TASK, OnePass
+from qiyao.news.systems import TASK, TYPES, OnePass
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
-from qiyao.training.corpus.samples import Sample, Target
+from qiyao.training.corpus.samples import WHOLE_TEXT, Sample, Target
 from qiyao.training.events.stories import Register, Story, glued
 from qiyao.training.tally import Tally
 from qiyao.training.trainer import prepare
 
 CONFIG = Config(
-    character_width=96,
-    bigram_width=32,
-    word_width=16,
+    character_width=128,
+    bigram_width=48,
+    feed_clauses=False,
     multi_label=True,
     class_loss_weight=2.0,
-    epochs=22,
+    epochs=15,
     window=LONGEST + 80,
     batch_size=48,
-    adversarial=0.0,
     quantise=False,
 )
 _RENAMED, _GLUED, _QUIET_SHARE = 0.5, 0.2, 0.25
 _COMMON, _MOST_REPEATS = 400, 3  # a type with fewer stories is repeated
 
 
-def sample_of(text: str, targets: list[Target]) -> Sample:
-    return Sample(text, np.zeros((len(text), 0), np.int64), {TASK: targets})
+def sample_of(text: str, targets: dict[str, list[Target]]) -> Sample:
+    return Sample(text, np.zeros((len(text), 0), np.int64), targets)
+
+
+def types_of(story: Story) -> list[Target]:
+    unknown = tuple({type for part in story.parts for type in part.unknown})
+    return [Target(WHOLE_TEXT, 0, len(story.text), story.types, unknown)]
 
 
 def _sample(story: Story) -> Sample:
     targets = [Target("company", start, end, part.types or (), part.unknown) for start, end, part in story.companies()]
-    return sample_of(story.text, targets)
+    return sample_of(story.text, {TYPES: types_of(story), TASK: targets})
 
 
 def train_one_pass(
@@ -73,7 +77,7 @@ def train_one_pass(
 
 def set_threshold(folder: Path, threshold: float) -> None:
     manifest = Manifest.load(folder)
-    replace(manifest, tasks=[replace(manifest.tasks[0], threshold=threshold)]).save(folder)
+    replace(manifest, tasks=[replace(task, threshold=threshold) for task in manifest.tasks]).save(folder)
 
 
 def best_threshold(folder: Path, dev: Sequence[Labelled]) -> float:
