@@ -1,25 +1,21 @@
 """The ledger at scale, and under kills."""
 
 import json
-import re
 import subprocess
-import sys
 import time
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-import httpx
 import typer
-from speed import seconds
+from timing import QIYAO, seconds, serving
 
 import qiyao
 from qiyao.ledger.adding import store
 from qiyao.ledger.store import change_setting, open_ledger, writing
 from qiyao.training.corpus.files import read_examples
 
-QIYAO = Path(sys.executable).with_name("qiyao")
 QUERIES = [{}, {"order": "total"}, {"order": "party_b", "offset": 40_000}, {"view": "flagged"}, {"view": "payable"}]
 QUERIES += [
     {"words": words} for words in ("合同", "违约责任", "不可抗力 仲裁", "有限公司", "锅炉", "6222", "没有这个词")
@@ -47,17 +43,11 @@ def build(path: Path, count: int = 50_000, corpus: Path = Path("corpus/train")):
 
 @app.command()
 def query(path: Path):
-    with subprocess.Popen(
-        [QIYAO, "serve", "--ledger", path, "--port", "0"], stderr=subprocess.PIPE, text=True
-    ) as server:
-        with httpx.Client(
-            base_url=re.search(r"http://\S+", server.stderr.readline())[0], trust_env=False, timeout=60
-        ) as client:
-            for asked in QUERIES:
-                count = client.get("api/contracts", params=asked).json()["count"]
-                median = seconds(lambda asked=asked: client.get("api/contracts", params=asked), 5)
-                print(f"{asked}: {count} found, {1000 * median:.0f} ms")
-        server.terminate()
+    with serving(path) as client:
+        for asked in QUERIES:
+            count = client.get("api/contracts", params=asked).json()["count"]
+            median = seconds(lambda asked=asked: client.get("api/contracts", params=asked), 5)
+            print(f"{asked}: {count} found, {1000 * median:.0f} ms")
 
 
 @app.command()

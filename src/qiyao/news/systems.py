@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from math import sqrt
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, Self
@@ -34,24 +35,35 @@ def _tagger(folder: Path) -> Tagger:
 
 
 class OnePass:
-    """One network finds every company, and gives each its types."""
+    """One network gives the text's types, finds every company, and gives each company its types."""
 
     def __init__(self, folder: Path) -> None:
         self._tagger = _tagger(folder)
         self.threshold = self._tagger.manifest.tasks[0].threshold or 0.5
+        self._types = _twinned(self._tagger.manifest.tasks[0].classes)
 
     def find(self, texts: Sequence[str]) -> list[list[Found]]:
-        return [
-            [found for span in spans[TASK] for found in self._events(span)] for spans in self._tagger.tag_short(texts)
-        ]
+        return [list(self._events(*spans[TYPES], spans[TASK])) for spans in self._tagger.tag_short(texts)]
 
-    def _events(self, company: Prediction) -> list[Found]:
-        scores = dict(company.classes)
-        for twins in TWINS.items():
-            if scores.keys() >= set(twins):  # they share the evidence for one event
-                weaker, stronger = sorted(twins, key=scores.__getitem__)
-                scores[stronger] = min(scores[stronger] + scores.pop(weaker), 1)
-        return [Found(type, company.start, company.end, p) for type, p in scores.items() if p >= self.threshold]
+    def _events(self, text: Prediction, companies: list[Prediction]) -> Iterator[Found]:
+        """The likeliest company scores the geometric mean of its chance and the text's, and others in proportion."""
+        for names in self._types:
+            if (in_text := _chance(text, names)) < self.threshold**2:
+                continue
+            chances = [_chance(company, names) for company in companies]
+            for company, chance in zip(companies, chances, strict=True):
+                if chance and (score := chance * sqrt(in_text / max(chances))) >= self.threshold:
+                    yield Found(max(names, key=company.classes.__getitem__), company.start, company.end, score)
+
+
+def _twinned(types: Collection[str]) -> list[tuple[str, ...]]:
+    """Twin types share the evidence for one event."""
+    twins: list[tuple[str, ...]] = [pair for pair in TWINS.items() if all(type in types for type in pair)]
+    return twins + [(type,) for type in types if not any(type in pair for pair in twins)]
+
+
+def _chance(span: Prediction, types: tuple[str, ...]) -> float:
+    return min(sum(map(span.classes.__getitem__, types)), 1)
 
 
 def prompt(type: str, as_question: bool) -> str:

@@ -42,8 +42,8 @@ class Trainer:
                 start_from_bert(layer, manifest.vocabulary, config.pretrained_characters)
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
-    def fit(self, draw: Callable[[Random], list[Sample]], epochs: int, folder: Path) -> None:
-        """One round, in which the learning rate rises and falls. It writes the model folder every few epochs."""
+    def fit(self, draw: Callable[[Random], list[Sample]], epochs: int, folder: Path, pace: float = 1) -> None:
+        """One round, whose learning rate rises to `pace` of its peak and falls. It writes the folder as it goes."""
         network, config = self.network, self._config
         pretrained = set(network.to(self._device).input.parameters() if config.transformer else ())
         groups = [
@@ -58,7 +58,7 @@ class Trainer:
             for step, batch in enumerate(steps):
                 done = (epoch - 1 + (step + 0.5) / len(steps)) / epochs
                 for group in optimiser.param_groups:
-                    group["lr"] = group["peak"] * min(done / _WARM_UP, 1, (1 - done) / _DECAY)
+                    group["lr"] = pace * group["peak"] * min(done / _WARM_UP, 1, (1 - done) / _DECAY)
                 optimiser.zero_grad()
                 total += _backward(network, batch, config.adversarial, self._device)
                 torch.nn.utils.clip_grad_norm_(network.parameters(), config.clip)

@@ -6,10 +6,10 @@ from typing import Annotated
 import typer
 
 from qiyao.training.events.one_pass import CONFIG, set_threshold, train_one_pass
-from qiyao.training.events.sources import Sources
+from qiyao.training.events.sources import UNLABELLED_TYPES, Sources
 from qiyao.training.trainer import show_progress
 
-_THRESHOLD = 0.5
+_THRESHOLD = 0.55
 
 
 def main(
@@ -23,8 +23,9 @@ def main(
     sources = Sources(data, corpus)
     by_source, quiet = sources.stories(), sources.quiet()
     counts = {name: len(stories) for name, stories in by_source.items()} | {"quiet_news": len(quiet)}
-    stories = [story for stories in by_source.values() for story in stories]
-    train_one_pass(stories, quiet, sources.register, CONFIG.changed_by(config), counts, output)
+    contests = [story for year in UNLABELLED_TYPES for story in by_source.pop(year)]
+    own = [story for stories in by_source.values() for story in stories]
+    train_one_pass(contests, sources.register, CONFIG.changed_by(config), counts, output, weaker=own, quiet=quiet)
     set_threshold(output, _THRESHOLD)
 
 

@@ -23,9 +23,7 @@ def train_events(
     if not any(story.types for story in stories):
         raise QiyaoError("训练数据里没有一个主体出现在它的文本中")
     if preset == ONE_PASS:
-        one_pass.train_one_pass(
-            stories, [], register, one_pass.CONFIG.changed_by(changes), {"texts": len(train)}, folder
-        )
+        one_pass.train_one_pass(stories, register, one_pass.CONFIG.changed_by(changes), {"texts": len(train)}, folder)
         one_pass.set_threshold(folder, one_pass.best_threshold(folder, dev))
     else:
         train_ensemble(stories, register, Plan.read(preset, changes), folder)

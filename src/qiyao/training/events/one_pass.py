@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from math import ceil
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,12 +28,24 @@ CONFIG = Config(
     feed_clauses=False,
     multi_label=True,
     class_loss_weight=2.0,
-    epochs=15,
+    epochs=20,
     window=LONGEST + 80,
     batch_size=48,
     quantise=False,
 )
-_RENAMED, _GLUED, _QUIET_SHARE = 0.5, 0.2, 0.25
+
+
+class _Mix(NamedTuple):
+    """The shares of stories that an epoch changes in each way, and that it draws of each kind."""
+
+    renamed: float
+    glued: float
+    weaker: float
+    quiet: float
+
+
+_VARIED, _SETTLING = _Mix(0.5, 0.2, 1, 0.25), _Mix(0.15, 0.05, 0.3, 0.05)
+_SETTLING_EPOCHS, _SETTLING_PACE = 0.15, 0.25  # shares of the first round's
 _COMMON, _MOST_REPEATS = 400, 3  # a type with fewer stories is repeated
 
 
@@ -51,28 +64,38 @@ def _sample(story: Story) -> Sample:
 
 
 def train_one_pass(
-    stories: list[Story], quiet: list[Story], register: Register, config: Config, sources: Any, folder: Path
+    stories: list[Story],
+    register: Register,
+    config: Config,
+    sources: Any,
+    folder: Path,
+    *,
+    weaker: Sequence[Story] = (),
+    quiet: Sequence[Story] = (),
 ) -> None:
-    """`quiet` stories are plentiful and hold no event, so each epoch sees a share of them."""
-    counts = Counter(type for story in stories for type in story.types)
-    repeated = [
-        story
-        for story in stories
-        for _ in range(max((min(ceil(_COMMON / counts[type]), _MOST_REPEATS) for type in story.types), default=1))
-    ]
-    headlines = [story for story in stories + quiet if len(story.text) < 40]
+    """A long round on varied stories, then a short one that settles on the labels and names as they were given.
 
-    def vary(story: Story, random: Random) -> Story:
-        if headlines and random.random() < _GLUED and len(story.text) < 100:
-            story = glued([story, *random.choices(headlines, k=random.randint(1, 2))], random)
-        return register.renamed(story, random) if random.random() < _RENAMED else story
+    `weaker` stories have less certain labels. `quiet` ones are plentiful and hold no event.
+    """
+    counts = Counter(type for story in (*stories, *weaker) for type in story.types)
+    headlines = [story for story in (*stories, *weaker, *quiet) if len(story.text) < 40]
 
-    def draw(random: Random) -> list[Sample]:
-        drawn = repeated + random.sample(quiet, int(len(quiet) * _QUIET_SHARE))
-        return [_sample(vary(story, random) if config.augment else story) for story in drawn]
+    def repeats(story: Story) -> int:
+        return max((min(ceil(_COMMON / counts[type]), _MOST_REPEATS) for type in story.types), default=1)
 
-    trainer = prepare(list(map(_sample, stories + quiet)), [], [], register.words, config, sources)
-    trainer.fit(draw, config.epochs, folder)
+    def draw(mix: _Mix, random: Random) -> list[Sample]:
+        def vary(story: Story) -> Story:
+            if headlines and random.random() < mix.glued and len(story.text) < 100:
+                story = glued([story, *random.choices(headlines, k=random.randint(1, 2))], random)
+            return register.renamed(story, random) if random.random() < mix.renamed else story
+
+        shares = (stories, 1), (weaker, mix.weaker), (quiet, mix.quiet)
+        drawn = [s for pool, share in shares for s in pool for _ in range(repeats(s)) if random.random() < share]
+        return [_sample(vary(story) if config.augment else story) for story in drawn]
+
+    trainer = prepare(list(map(_sample, (*stories, *weaker, *quiet))), [], [], register.words, config, sources)
+    trainer.fit(partial(draw, _VARIED), config.epochs, folder)
+    trainer.fit(partial(draw, _SETTLING), ceil(config.epochs * _SETTLING_EPOCHS), folder, _SETTLING_PACE)
 
 
 def set_threshold(folder: Path, threshold: float) -> None:

@@ -13,7 +13,7 @@ from qiyao.training.config import Config, read_settings
 PRESETS = {path.stem: path for path in sorted(Path(__file__).with_name("presets").glob("*.toml"))}
 _BASE = Config(window=LONGEST + 80, attention=False, class_loss_weight=1.0, quantise=False)
 _KINDS: dict[str, dict[str, Any]] = {
-    "classifier": {"head": "text", "multi_label": True},
+    "classifier": {"multi_label": True},
     "tagger": {"head": "crf"},
     "pointer": {"head": "pointer"},
 }
