@@ -101,6 +101,16 @@ def test_a_repeated_key_stands_once_for_each_party():
     ]
 
 
+@pytest.mark.parametrize(
+    ("row", "label"),
+    [("账号:11110000 账号:", "party_a_account_number"), ("账号: 账号:11110000", "party_b_account_number")],
+)
+def test_a_key_beside_its_blank_twin_tells_the_column_without_line_breaks(row, label):
+    text = f"甲方(签章):恒澜公司 乙方(签章):瓯力公司电话:1 电话:2{row}邮编:3"
+    (account,) = assign_parties([predict(text, "party_account_number", "11110000", 0.5)], text, Cast(text))
+    assert account.label == label
+
+
 def test_an_account_follows_its_holders_name():
     text = "乙方:瓯力公司。" + "货" * 50 + "户名:瓯力公司\n账号:22220000"
     name = Prediction("party_name", 3, 7, 0.99, {"A": 0.001, "B": 0.999, "AB": 0})

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import exp, log
 
-from qiyao.contracts.cues import Cast, block_at, blocks
+from qiyao.contracts.cues import Cast, block_at, blocks, column_by_key
 from qiyao.contracts.labels import DETAILS, NEUTRAL_PREFIX, SIDES, Side, kind_of, party_label
 from qiyao.contracts.mentions import UNSURE
 from qiyao.runtime import Prediction
@@ -47,7 +47,8 @@ def assign_parties(predictions: list[Prediction], text: str, cast: Cast) -> list
         else:
             leaning = log((odds["A"] + 1e-9) / (odds["B"] + 1e-9))
             value = "".join(text[prediction.start : prediction.end].split())
-            block = block_at(text, layout, prediction.start)
+            by_key = column_by_key(text, cast.mentions, prediction.start, prediction.end)
+            block = by_key or block_at(text, layout, prediction.start)
             stated, weight = (block.party, _IN_COLUMN if block.is_column else _UNDER_HEADING) if block else (None, 0)
             leaning = max(-_SUREST, min(leaning, _SUREST)) + weight * ((stated == "A") - (stated == "B"))
             details.append(_Detail(prediction, kind_of(prediction.label), value, leaning, stated))

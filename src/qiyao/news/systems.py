@@ -43,7 +43,7 @@ class OnePass:
         self._types = _twinned(self._tagger.manifest.tasks[0].classes)
 
     def find(self, texts: Sequence[str]) -> list[list[Found]]:
-        return [list(self._events(*spans[TYPES], spans[TASK])) for spans in self._tagger.tag_short(texts)]
+        return [list(self._events(spans[TYPES][0], spans[TASK])) for spans in self._tagger.tag_short(texts)]
 
     def _events(self, text: Prediction, companies: list[Prediction]) -> Iterator[Found]:
         """The likeliest company scores the geometric mean of its chance and the text's, and others in proportion."""

@@ -9,9 +9,10 @@ from qiyao.contracts.cues.roles import Mention
 from qiyao.document import GAP, HAN
 
 _HEADING_SPREAD = 70  # the most characters between two headings that stand over two columns
-_MOST_LINES, _LONGEST_LINE = 24, 160
+_MOST_LINES, _LONGEST_LINE, _LONGEST_CELL = 24, 160, 60
 _NEAR = 250
 _HOLDER_KEY = re.compile("户名|账户全称|收款(?:人|单位)")
+_LAST_KEY = re.compile(rf"([{HAN}]{{2}}):[ {GAP}]?$")
 _FIRST_KEY = re.compile(rf"([{HAN}]{{2,}}?)(?=\1)|[{HAN}]{{2,}}")
 
 
@@ -51,6 +52,23 @@ def block_at(text: str, found: list[Block], offset: int) -> Block | None:
     neighbours = found[max(index - 1, 0) : index + 2]
     on_its_line = [other for other in neighbours if "\n" not in text[slice(*sorted((other.start, offset)))]]
     return block if not block.is_column or len(on_its_line) > 1 else None
+
+
+def column_by_key(text: str, mentions: list[Mention], start: int, end: int) -> Block | None:
+    """`账号:1 账号:2`: a key that stands twice tells a value's column, even where the lines are lost or broken."""
+    before = text[max(start - _LONGEST_CELL, 0) : start].rpartition("\n")[2]
+    if not (key := _LAST_KEY.search(before)):
+        return None
+    is_left = re.match(rf"[ \t{GAP}]*[{HAN}]{{0,6}}{key[1]}:", text[end : end + _LONGEST_CELL])
+    is_right = re.search(f"{key[1]}:[^:]*$", before[: key.start()])
+    index = bisect_right(mentions, start, key=lambda mention: mention.start)
+    headings = [mention for mention in mentions[max(index - _MOST_LINES, 0) : index] if mention.is_heading]
+    right = headings[-1] if headings else None
+    left = next((heading for heading in reversed(headings) if right and heading.party != right.party), None)
+    if not left or not right or bool(is_left) == bool(is_right):
+        return None
+    over_columns = right.start - left.end <= _HEADING_SPREAD and "。" not in text[left.end : start]
+    return Block(start, (left if is_left else right).party, True) if over_columns else None
 
 
 def _columns(text: str, start: int, end: int, row: list[Mention]) -> Iterator[Block]:
