@@ -1,12 +1,13 @@
 """BERT-base with a softmax head for elements and one for clauses. It is scored as int8 ONNX."""
 
 import json
-import re
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from qiyao.onnx import load_onnxruntime, thread_budget
+from qiyao.runtime.tags import Task
 from qiyao.runtime.windows import by_windows
 
 NAME = "google-bert/bert-base-chinese"
@@ -69,6 +70,7 @@ def load(folder):
     options.intra_op_num_threads = thread_budget()
     session = onnxruntime.InferenceSession(folder / "int8.onnx", options)
     labels, vocabulary = json.loads((folder / "model.json").read_text()).values()
+    decoders = [decoder(*task) for task in labels.items()]
 
     def score(windows):
         framed = np.pad(windows, ((0, 0), (1, 1)), constant_values=(vocabulary["[CLS]"], vocabulary["[SEP]"]))
@@ -76,11 +78,16 @@ def load(folder):
 
     def tag(text):
         scores = by_windows(score, np.array(to_ids(text, vocabulary)[1:-1]), 254, 16, 4)
-        for names in labels.values():
-            own, scores = np.hsplit(scores, [1 + 2 * len(names)])
-            tags = "".join(map(chr, own.argmax(-1)))
-            for index, name in enumerate(names):
-                begin, inside = (re.escape(chr(2 * index + place)) for place in (1, 2))
-                yield from ((*run.span(), name) for run in re.finditer(f"(?:{begin}|{inside}){inside}*", tags))
+        for task, transitions in decoders:
+            own, scores = np.hsplit(scores, [len(task.tags)])
+            marginals = by_windows(partial(task.probabilities, transitions), own, 256, 40, 32)
+            yield from ((span.start, span.end, span.label) for span in task.decode(marginals, own[:, :0]))
 
     return tag
+
+
+def decoder(name, labels):
+    """qiyao's own, over well-formed tag sequences. The likeliest tag of each character alone leaves spans in shreds."""
+    tags = ["", *(f"{place}-{label}" for label in labels for place in "BI")]
+    broken = [[tag.startswith("I") and last[1:] != tag[1:] for tag in tags] for last in tags]
+    return Task(name, tags), -20.0 * np.array(broken)

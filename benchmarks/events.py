@@ -10,6 +10,7 @@ import typer
 from qiyao.document import fold
 from qiyao.news.finder import DEFAULT_MODEL, find_events
 from qiyao.news.labelled import read_labelled
+from qiyao.news.pieces import LONGEST
 from qiyao.news.systems import SYSTEM, Ensemble, Members, load_system
 from qiyao.runtime.folder import NETWORK
 from qiyao.training.events.ensemble import train_ensemble, train_member
@@ -89,7 +90,8 @@ def ablations(data: Path, folder: Path):
     stories = [
         s for year, items in training.items() for i in items for s in register.stories(i, UNLABELLED_TYPES[year])
     ]
-    plan, dev = Plan.read("ccks2020-small"), labelled(data, "ccks2019.dev")
+    plan = Plan.read("ccks2020-small")
+    dev = [item for item in labelled(data, "ccks2019.dev") if len(item.text) <= LONGEST]  # a part reads one piece
     keywords = mine_keywords(stories, plan.keywords)
     for group in plan.groups:
         for name, changes in PARTS[group.kind].items():
