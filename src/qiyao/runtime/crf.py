@@ -21,13 +21,15 @@ class Lattice:
     def __init__(self, emissions: Floats, transitions: Floats) -> None:
         emissions = emissions.transpose(1, 0, 2)
         self._peaks = emissions.max(axis=-1, keepdims=True)
-        self._emissions = np.exp(np.maximum(emissions - self._peaks, -60), order="C").astype(np.float64)
+        steps = np.empty((len(emissions), 2, *emissions.shape[1:]))
+        self._emissions = steps[:, 0]
+        self._emissions[:] = steps[::-1, 1] = np.exp(np.maximum(emissions - self._peaks, -60))
         self._transitions = np.exp(transitions.astype(np.float64))
 
         # Both directions advance in one loop. Each keeps what arrives at a position, before its emission.
-        steps = np.stack([self._emissions, self._emissions[::-1]], axis=1)
         moves = np.stack([self._transitions, self._transitions.T])
-        arriving = np.ones_like(steps)
+        arriving = np.empty_like(steps)
+        arriving[0] = 1
         for position in range(1, len(steps)):
             leaving = arriving[position - 1] * steps[position - 1]
             if position % _RESCALE_EVERY == 0:

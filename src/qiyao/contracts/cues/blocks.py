@@ -13,6 +13,7 @@ _MOST_LINES, _LONGEST_LINE, _LONGEST_CELL = 24, 160, 60
 _NEAR = 250
 _HOLDER_KEY = re.compile("户名|账户全称|收款(?:人|单位)")
 _LAST_KEY = re.compile(rf"([{HAN}]{{2}}):[ {GAP}]?$")
+_NEXT_KEY = re.compile(rf"[ \t{GAP}]*[{HAN}]{{0,6}}([{HAN}]{{2}}):")
 _FIRST_KEY = re.compile(rf"([{HAN}]{{2,}}?)(?=\1)|[{HAN}]{{2,}}")
 
 
@@ -59,13 +60,14 @@ def column_by_key(text: str, mentions: list[Mention], start: int, end: int) -> B
     before = text[max(start - _LONGEST_CELL, 0) : start].rpartition("\n")[2]
     if not (key := _LAST_KEY.search(before)):
         return None
-    is_left = re.match(rf"[ \t{GAP}]*[{HAN}]{{0,6}}{key[1]}:", text[end : end + _LONGEST_CELL])
-    is_right = re.search(f"{key[1]}:[^:]*$", before[: key.start()])
+    following = _NEXT_KEY.match(text, end, end + _LONGEST_CELL)
+    is_left = following is not None and following[1] == key[1]
+    is_right = before[: key.start()].rpartition(":")[0].endswith(key[1])
     index = bisect_right(mentions, start, key=lambda mention: mention.start)
     headings = [mention for mention in mentions[max(index - _MOST_LINES, 0) : index] if mention.is_heading]
     right = headings[-1] if headings else None
     left = next((heading for heading in reversed(headings) if right and heading.party != right.party), None)
-    if not left or not right or bool(is_left) == bool(is_right):
+    if not left or not right or is_left == is_right:
         return None
     over_columns = right.start - left.end <= _HEADING_SPREAD and "。" not in text[left.end : start]
     return Block(start, (left if is_left else right).party, True) if over_columns else None
