@@ -9,6 +9,7 @@ import torch
 from transformers import BertConfig, BertModel
 
 import qiyao
+from qiyao.errors import ModelError
 from qiyao.news.labelled import Labelled
 from qiyao.runtime.tags import Task
 from qiyao.training.config import Config
@@ -65,6 +66,8 @@ def test_the_ensemble_finds_the_type_and_then_its_subject(tmp_path, encoder):
     train_events(TOY, TOY, "ccks2020-small", config, tmp_path / "m")
     assert found(tmp_path / "m") == [("债务违约", "恒川实业")]
     assert found(tmp_path / "m", "青禾农业称恒川实业召开年度大会") == []
+    with pytest.raises(ModelError, match="不是事件模型"):
+        qiyao.events("甲公司业绩下滑", model=tmp_path / "m" / "tagger-1-0-0")
 
 
 def test_the_full_preset_has_36_classifiers_and_25_extractors():

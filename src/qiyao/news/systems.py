@@ -27,9 +27,9 @@ class Found(NamedTuple):
     score: float
 
 
-def _tagger(folder: Path) -> Tagger:
+def _tagger(folder: Path, *tasks: str) -> Tagger:
     tagger = Tagger(folder)
-    if tagger.manifest.tasks[-1].name != TASK:
+    if tuple(task.name for task in tagger.manifest.tasks) != tasks:
         raise ModelError(f"{folder} 不是事件模型")
     return tagger
 
@@ -38,7 +38,7 @@ class OnePass:
     """One network gives the text's types, finds every company, and gives each company its types."""
 
     def __init__(self, folder: Path) -> None:
-        self._tagger = _tagger(folder)
+        self._tagger = _tagger(folder, TYPES, TASK)
         self.threshold = self._tagger.manifest.tasks[0].threshold or 0.5
         self._types = _twinned(self._tagger.manifest.tasks[0].classes)
 
@@ -51,8 +51,9 @@ class OnePass:
             if (in_text := _chance(text, names)) < self.threshold**2:
                 continue
             chances = [_chance(company, names) for company in companies]
+            best = max(chances, default=0)
             for company, chance in zip(companies, chances, strict=True):
-                if chance and (score := chance * sqrt(in_text / max(chances))) >= self.threshold:
+                if chance and (score := chance * sqrt(in_text / best)) >= self.threshold:
                     yield Found(max(names, key=company.classes.__getitem__), company.start, company.end, score)
 
 
@@ -93,8 +94,8 @@ class Ensemble:
     """The CCKS 2020 winner: classifiers average each type's probability, and extractors vote on subjects."""
 
     def __init__(self, folder: Path, members: Members) -> None:
-        self._classifiers = [_tagger(folder / name) for name in members.classifiers]
-        self._extractors = [_tagger(folder / name) for name in members.extractors]
+        self._classifiers = [_tagger(folder / name, TASK) for name in members.classifiers]
+        self._extractors = [_tagger(folder / name, TASK) for name in members.extractors]
         self._votes, self.threshold = members.votes, members.threshold
 
     def types(self, texts: Sequence[str]) -> list[dict[str, float]]:
