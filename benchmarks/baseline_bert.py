@@ -1,7 +1,6 @@
 """BERT-base with a softmax head for elements and one for clauses. It is scored as int8 ONNX."""
 
 import json
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -80,7 +79,7 @@ def load(folder):
         scores = by_windows(score, np.array(to_ids(text, vocabulary)[1:-1]), 254, 16, 4)
         for task, transitions in decoders:
             own, scores = np.hsplit(scores, [len(task.tags)])
-            marginals = by_windows(partial(task.probabilities, transitions), own, 256, 40, 32)
+            marginals = task.text_probabilities(transitions, own)
             yield from ((span.start, span.end, span.label) for span in task.decode(marginals, own[:, :0]))
 
     return tag

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
 from importlib import import_module
@@ -86,10 +87,10 @@ def news(labelled: list[Path]):
         for count in 1, 30_000, 300_000:
             with path.open("w", encoding="utf-8") as file:
                 file.writelines(text + "\n" for text in islice(cycle(texts), count))
+            started = time.perf_counter()
             run = subprocess.Popen([QIYAO, "events", path, "-o", Path(name, "events.jsonl")])
-            ended = []
-            elapsed = seconds(lambda run=run, ended=ended: ended.extend(os.wait4(run.pid, 0)))
-            print(f"{count:,} texts: {elapsed:.1f} s, {ended[2].ru_maxrss / 1024:.0f} MB")
+            usage = os.wait4(run.pid, 0)[2]
+            print(f"{count:,} texts: {time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 1024:.0f} MB")
         print(f"one text, warm Python: {1000 * seconds(lambda: qiyao.events(texts[0]), 21):.1f} ms")
         with serving(Path(name, "ledger")) as client:
             median = seconds(lambda: client.post("api/events", json={"texts": texts[:1]}).raise_for_status(), 21)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import chain, groupby, islice
 from pathlib import Path
 from typing import Any
@@ -20,7 +19,6 @@ from qiyao.runtime.windows import by_windows
 _NETWORK_BATCH = 16
 _SECTION, _SECTION_MARGIN = 60_000, 1000  # decoding takes over a kilobyte for each character in hand
 _BATCH_CHARACTERS = 4096
-_CRF_WINDOWS = 256, 40, 32  # length, margin and batch: the CRF steps in Python, so many short windows are quickest
 
 
 def _open_session(path: Path) -> Any:
@@ -71,7 +69,7 @@ class Tagger:
         found = {}
         for task, transitions in zip(manifest.tasks, self._transitions, strict=True):
             emissions, classes, scores = np.hsplit(scores, np.cumsum(task.sizes))
-            probabilities = by_windows(partial(task.probabilities, transitions), emissions, *_CRF_WINDOWS)
+            probabilities = task.text_probabilities(transitions, emissions)
             found[task.name] = task.decode(probabilities[1:-1], classes[1:-1])
         return found
 

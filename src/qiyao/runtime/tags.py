@@ -5,16 +5,18 @@ A tag is a set of marks such as `B-phone B-fax`, so that one CRF holds nested an
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 import numpy as np
 
 from qiyao.runtime.crf import Floats, Lattice
+from qiyao.runtime.windows import by_windows
 
 HeadKind = Literal["crf", "pointer", "text"]
 """A CRF over tags; a sigmoid for a span's start and one for its end; or classes for the text as a whole."""
 
+_CRF_WINDOWS = 256, 40, 32  # length, margin and batch: the CRF steps in Python, so many short windows are quickest
 _EDGE, _INSIDE = 0.15, 0.6
 _Found = tuple[str, int, int, float]
 
@@ -53,6 +55,10 @@ class Task:
     def probabilities(self, transitions: Floats, emissions: Floats) -> Floats:
         """For a batch of windows."""
         return Lattice(emissions, transitions).marginals() if self.head == "crf" else _sigmoid(emissions)
+
+    def text_probabilities(self, transitions: Floats, emissions: Floats) -> Floats:
+        """For one text of any length."""
+        return by_windows(partial(self.probabilities, transitions), emissions, *_CRF_WINDOWS)
 
     def decode(self, probabilities: Floats, class_scores: Floats) -> list[Prediction]:
         """The spans of one text."""

@@ -10,6 +10,7 @@ from qiyao.document import GAP, HAN
 
 _HEADING_SPREAD = 70  # the most characters between two headings that stand over two columns
 _MOST_LINES, _LONGEST_LINE, _LONGEST_CELL = 24, 160, 60
+_MOST_MENTIONS = 24  # between a value and the headings of its columns
 _NEAR = 250
 _HOLDER_KEY = re.compile("户名|账户全称|收款(?:人|单位)")
 _LAST_KEY = re.compile(rf"([{HAN}]{{2}}):[ {GAP}]?$")
@@ -63,12 +64,14 @@ def column_by_key(text: str, mentions: list[Mention], start: int, end: int) -> B
     following = _NEXT_KEY.match(text, end, end + _LONGEST_CELL)
     is_left = following is not None and following[1] == key[1]
     is_right = before[: key.start()].rpartition(":")[0].endswith(key[1])
-    index = bisect_right(mentions, start, key=lambda mention: mention.start)
-    headings = [mention for mention in mentions[max(index - _MOST_LINES, 0) : index] if mention.is_heading]
-    right = headings[-1] if headings else None
-    left = next((heading for heading in reversed(headings) if right and heading.party != right.party), None)
-    if not left or not right or is_left == is_right:
+    if is_left == is_right:
         return None
+    index = bisect_right(mentions, start, key=lambda mention: mention.start)
+    headings = [mention for mention in mentions[max(index - _MOST_MENTIONS, 0) : index] if mention.is_heading]
+    others = [heading for heading in headings if heading.party != headings[-1].party]
+    if not others:
+        return None
+    left, right = others[-1], headings[-1]
     over_columns = right.start - left.end <= _HEADING_SPREAD and "。" not in text[left.end : start]
     return Block(start, (left if is_left else right).party, True) if over_columns else None
 

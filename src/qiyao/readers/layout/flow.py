@@ -52,7 +52,7 @@ def flow(lines: list[Placed]) -> list[int]:
     for index, placed in enumerate(lines):
         line = placed.line
         if _DRAWN.match(line.text):
-            rows.append(_Row(placed, [_Cell(list(piece.order), piece, piece) for piece in line.pieces]))
+            rows.append(_Row(placed, _cells(line.pieces)))
             continue
         ways = (_continue_cells, _continue_paragraph) if line.pieces[1:] else (_continue_paragraph, _continue_cells)
         if rows and any(continues(rows[-1], placed) for continues in ways):
@@ -60,12 +60,16 @@ def flow(lines: list[Placed]) -> list[int]:
             continue
         neighbours = [other.line for other in lines[max(index - 2, 0) : index + 3] if other is not placed]
         starts = [piece.left for other in neighbours for piece in _columns(other)[1:]]
-        row = _Row(placed, [_Cell(list(piece.order), piece, piece) for piece in _columns(line)])
+        row = _Row(placed, _cells(_columns(line)))
         aligned = [any(abs(cell.first.left - start) < _ALIGNED * line.em for start in starts) for cell in row.cells]
         row.in_columns = any(aligned[1:]) or (len(row.cells) > 2 and not re.search("[，。；]", line.text))
         row.indented = aligned[0] and line.left > placed.edge * 0.4
         rows.append(row)
     return [number for row in rows for number in (NEWLINE, *_joined(row))][1:]
+
+
+def _cells(pieces: list[Piece]) -> list[_Cell]:
+    return [_Cell(list(piece.order), piece, piece) for piece in pieces]
 
 
 def _columns(line: Line) -> list[Piece]:
@@ -149,5 +153,5 @@ def _continue_paragraph(row: _Row, placed: Placed) -> bool:
     if not stacked and not _wraps_onto(cell.last, row.last.edge - above.right, line.pieces[0], line.em):
         return False
     _append(cell, line.pieces[0])
-    row.cells += [_Cell(list(piece.order), piece, piece) for piece in line.pieces[1:]]
+    row.cells += _cells(line.pieces[1:])
     return True
