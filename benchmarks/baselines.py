@@ -88,7 +88,7 @@ def train(
     folder: Path,
     data: Annotated[Path, typer.Option(exists=True)],
     minutes: Annotated[float, typer.Option(help="Of processor time, on one core.")],
-    corpus: Path = Path("corpus/train"),
+    corpus: Path = DRAFTED,
 ):
     examples, random = read_examples(data / "contracts/train.jsonl") + read_examples(corpus), Random(0)
     recipe = Recipe(examples, data / "values", Config())

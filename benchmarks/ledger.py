@@ -25,7 +25,7 @@ app = typer.Typer()
 
 
 @app.command()
-def build(path: Path, count: int = 50_000, corpus: Path = Path("corpus/train")):
+def build(path: Path, count: int = 50_000, corpus: Path = DRAFTED):
     """Each contract of the corpus is read once, and stored many times under other numbers."""
     contracts = [qiyao.extract_text(example.text) for example in read_examples(corpus)]
     with open_ledger(path, create=True) as ledger:
@@ -51,7 +51,7 @@ def query(path: Path):
 
 
 @app.command()
-def kills(count: int = 50, corpus: Path = Path("corpus/train")):
+def kills(count: int = 50, corpus: Path = DRAFTED):
     random, examples = Random(0), read_examples(corpus)
     with TemporaryDirectory() as name:
         (files := Path(name, "contracts")).mkdir()

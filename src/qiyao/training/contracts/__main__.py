@@ -19,7 +19,7 @@ from qiyao.training.trainer import prepare, show_progress
 def main(
     data: Annotated[Path, typer.Option(exists=True, help="Holds contracts/, forms/, values/ and lexicon/.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
-    corpus: Annotated[Path, typer.Option(exists=True, help="Marked-up contracts.")] = Path("corpus/train"),
+    corpus: Annotated[Path, typer.Option(exists=True, help="Marked-up contracts.")] = DRAFTED,
     config: Annotated[Path | None, typer.Option(exists=True, help="TOML that overrides the defaults.")] = None,
 ) -> None:
     """Train the contract model."""
