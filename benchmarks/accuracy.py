@@ -12,7 +12,7 @@ from scoring import Scores
 
 import qiyao
 from qiyao.batch.pool import core_count
-from qiyao.training.corpus.files import read_examples
+from qiyao.training.formats import read_examples
 
 
 def main(

@@ -18,8 +18,8 @@ from qiyao.contracts.fields import choose_fields
 from qiyao.contracts.labels import CLAUSES, ELEMENTS
 from qiyao.document import View
 from qiyao.training.config import Config
-from qiyao.training.contracts.recipe import Recipe
-from qiyao.training.corpus.files import read_examples
+from qiyao.training.contracts.recipe import DRAFTED, Recipe
+from qiyao.training.formats import read_examples
 
 TASKS = {"elements": ELEMENTS, "clauses": CLAUSES}
 PIECE = 254

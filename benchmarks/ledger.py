@@ -14,7 +14,8 @@ from timing import QIYAO, seconds, serving
 import qiyao
 from qiyao.ledger.adding import store
 from qiyao.ledger.store import change_setting, open_ledger, writing
-from qiyao.training.corpus.files import read_examples
+from qiyao.training.contracts.recipe import DRAFTED
+from qiyao.training.formats import read_examples
 
 QUERIES = [{}, {"order": "total"}, {"order": "party_b", "offset": 40_000}, {"view": "flagged"}, {"view": "payable"}]
 QUERIES += [

@@ -21,7 +21,7 @@ import qiyao
 from qiyao.batch.pool import core_count
 from qiyao.document import View
 from qiyao.onnx import THREADS_VARIABLE
-from qiyao.training.corpus.files import read_examples
+from qiyao.training.formats import read_examples
 
 COPIES = 10
 

@@ -13,7 +13,7 @@ from qiyao.contracts.fields import choose_fields
 from qiyao.contracts.labels import CLAUSES, ELEMENTS
 from qiyao.contracts.understanding import understood
 from qiyao.document import Document, View
-from qiyao.training.corpus.files import parse_markup
+from qiyao.training.formats import parse_markup
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=120, database=None)
 settings.load_profile("quick")

@@ -13,7 +13,7 @@ from qiyao.training.config import Config
 from qiyao.training.contracts import damage, recombine, redraw
 from qiyao.training.contracts.recipe import Recipe, to_sample
 from qiyao.training.corpus.example import Edit, Example, Mark
-from qiyao.training.corpus.files import parse_markup, read_examples
+from qiyao.training.formats import parse_markup, read_examples
 from qiyao.training.corpus.samples import TAG, Sample, Target, define_task, encode
 from qiyao.values import parse_amount
 

@@ -8,7 +8,7 @@ import qiyao
 from qiyao.contracts.cues import HINT_SIZES
 from qiyao.training.config import Config
 from qiyao.training.contracts.recipe import to_sample
-from qiyao.training.corpus.files import parse_markup
+from qiyao.training.formats import parse_markup
 from qiyao.training.networks.crf import CRF
 from qiyao.training.networks.embedding import SoftLexicon
 from qiyao.training.trainer import prepare

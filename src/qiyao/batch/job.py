@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def _extractor(model: Path | None) -> "Extractor":
     from qiyao.contracts.extractor import Extractor  # a process that only hands out work never pays for this
 
-    return Extractor(model)
+    return Extractor.load(model)
 
 
 def extract_source(source: Source, model: Path | None, progress: Progress = lambda: None) -> Contract:

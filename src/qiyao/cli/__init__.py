@@ -11,10 +11,10 @@ from qiyao.cli.compare import compare
 from qiyao.cli.events import events, watch
 from qiyao.cli.extract import extract
 from qiyao.cli.ledger import add, due, export, serve
-from qiyao.cli.models import evaluate, train
+from qiyao.cli.models import convert, evaluate, train
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in extract, compare, add, serve, export, due, events, watch, train, evaluate:
+for command in extract, compare, add, serve, export, due, events, watch, train, evaluate, convert:
     app.command()(command)
 
 

@@ -31,7 +31,8 @@ DEFAULT_LEDGER = Path("合同台账.qiyao")
 
 
 def refuse(message: str) -> NoReturn:
-    terminal.say(message, "red")
+    for line in message.split("\n"):
+        terminal.say(line, "red")
     raise typer.Exit(2)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from qiyao.contracts.contract import Contract, Span
 from qiyao.contracts.cues import Cast, hints
@@ -15,23 +16,41 @@ from qiyao.contracts.understanding import understood
 from qiyao.document import Document, View, tidy
 from qiyao.errors import ModelError
 from qiyao.runtime import Prediction, Tagger
+from qiyao.runtime.features import no_hints
 
 DEFAULT_MODEL = Path(__file__).parents[1] / "models" / "contracts"
 
 
 class Extractor:
-    def __init__(self, model: Path | None = None) -> None:
-        self._tagger = Tagger(model or DEFAULT_MODEL)
-        if not {"elements", "clauses"} & {task.name for task in self._tagger.manifest.tasks}:
+    def __init__(self, tagger: Tagger) -> None:
+        self.tagger = tagger
+
+    @classmethod
+    def load(cls, model: Path | None = None) -> Self:
+        tagger = Tagger.load(model or DEFAULT_MODEL)
+        if not {"elements", "clauses"} & {task.name for task in tagger.manifest.tasks}:
             raise ModelError(f"{model} 不是合同模型")
+        return cls(tagger)
+
+    def spans(self, text: str) -> list[Span]:
+        """The elements and clauses of `extract`, without the work of understanding them."""
+        view = View(text)
+        elements, clauses = self._find(Document(text), view, Cast(view.text))
+        return elements + clauses
+
+    def _find(self, document: Document, view: View, cast: Cast) -> tuple[list[Span], list[Span]]:
+        found = self.tagger.tag(
+            view.text, hints(view.text, cast) if self.tagger.manifest.hints else no_hints(view.text)
+        )
+        mentions = checked(_trimmed(found.get("elements", []), view), view.text)
+        elements = [_placed(mention, view, document) for mention in assign_parties(mentions, view.text, cast)]
+        clauses = [_placed(_classified(clause), view, document) for clause in _trimmed(found.get("clauses", []), view)]
+        return elements, clauses
 
     def extract(self, document: Document, source: str) -> Contract:
         view = View(document.text)
         cast = Cast(view.text)
-        found = self._tagger.tag(view.text, hints(view.text, cast))
-        mentions = checked(_trimmed(found.get("elements", []), view), view.text)
-        elements = [_placed(mention, view, document) for mention in assign_parties(mentions, view.text, cast)]
-        clauses = [_placed(_classified(clause), view, document) for clause in _trimmed(found.get("clauses", []), view)]
+        elements, clauses = self._find(document, view, cast)
         fields, problems = choose_fields(elements, view), document.problems
         if second := second_title(elements, clauses):
             fields = [replace(field, score=min(field.score, UNSURE)) for field in fields]

@@ -107,9 +107,12 @@ KINDS = {
 
 # The network finds a party's detail under one neutral label, and its span classifier then names the owners.
 NEUTRAL_PREFIX = "party_"
+NEUTRAL_LABELS = {NEUTRAL_PREFIX + detail: detail for detail in DETAILS}
 OWNERS = ("A", "B", "AB")
+
+_KINDS = {label: detail for label, (_, detail) in PARTY_LABELS.items()} | NEUTRAL_LABELS
 
 
 def kind_of(label: str) -> str:
-    """A label without its party: `bank` for `party_a_bank`."""
-    return PARTY_LABELS[label][1] if label in PARTY_LABELS else label.removeprefix(NEUTRAL_PREFIX)
+    """A label without its party: `bank` for `party_a_bank`. A user's own label has no kind, and so no rules."""
+    return _KINDS.get(label, label if label in ELEMENTS else "")

@@ -9,7 +9,7 @@ from itertools import pairwise
 from math import exp, log
 
 from qiyao.contracts.cues import Cast, block_at, blocks, column_by_key
-from qiyao.contracts.labels import DETAILS, NEUTRAL_PREFIX, SIDES, Side, kind_of, party_label
+from qiyao.contracts.labels import DETAILS, NEUTRAL_LABELS, SIDES, Side, kind_of, party_label
 from qiyao.contracts.mentions import UNSURE
 from qiyao.runtime import Prediction
 
@@ -40,12 +40,12 @@ def assign_parties(predictions: list[Prediction], text: str, cast: Cast) -> list
     settled, details, layout = [], [], list(blocks(text, cast.mentions))
     for prediction in predictions:
         odds = prediction.classes
-        if not prediction.label.startswith(NEUTRAL_PREFIX) or not odds:
+        if prediction.label not in NEUTRAL_LABELS or not odds:
             settled.append(prediction)
         elif odds.get("AB", 0) > 0.5 and kind_of(prediction.label) == "copies":
             settled += [_owned(prediction, side, odds["AB"]) for side in SIDES]
         else:
-            leaning = log((odds["A"] + 1e-9) / (odds["B"] + 1e-9))
+            leaning = log((odds.get("A", 0) + 1e-9) / (odds.get("B", 0) + 1e-9))
             value = "".join(text[prediction.start : prediction.end].split())
             by_key = column_by_key(text, cast.mentions, prediction.start, prediction.end)
             block = by_key or block_at(text, layout, prediction.start)

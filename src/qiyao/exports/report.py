@@ -17,16 +17,20 @@ _HEAD = """<!doctype html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>合同报告</title>
+<title>{}</title>
 <style>{}</style>
 """
 _PANELS = {"检查结果": FINDINGS, "要素": ORIGINS, "标的明细": ITEMS, "付款安排": PAYMENTS, "其他约定": OTHER_TERMS}
 _LEFT_OUT = {"原文", "页码", "把握"}  # the text itself stands beside the tables
 
 
+def page_head(title: str, more_style: str = "") -> str:
+    return _HEAD.format(title, (files("qiyao.exports") / "report.css").read_text("utf-8") + more_style)
+
+
 def write_report(contracts: Iterable[Contract], path: Path) -> None:
     with path.open("w", encoding="utf-8", errors="replace") as file:
-        file.write(_HEAD.format((files("qiyao.exports") / "report.css").read_text("utf-8")))
+        file.write(page_head("合同报告"))
         for number, contract in enumerate(contracts):
             file.writelines(_article(contract, f"c{number}-"))
 

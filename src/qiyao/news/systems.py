@@ -28,7 +28,7 @@ class Found(NamedTuple):
 
 
 def _tagger(folder: Path, *tasks: str) -> Tagger:
-    tagger = Tagger(folder)
+    tagger = Tagger.load(folder)
     if tuple(task.name for task in tagger.manifest.tasks) != tasks:
         raise ModelError(f"{folder} 不是事件模型")
     return tagger

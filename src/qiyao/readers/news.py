@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from qiyao.errors import UnreadableError, explaining_os_errors
 from qiyao.readers import limits
-from qiyao.readers.text import encoding_of_lines
+from qiyao.readers.text import encoding_of_lines, read_lines
 
 # In order of preference.
 _TEXT_NAMES = [
@@ -72,21 +72,13 @@ def _read(path: Path, suffix: str, column: str | None) -> Iterator[News | BadRow
         return _from_table(_worksheet_rows(path), column)
     if suffix not in (".txt", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ""):
         raise UnreadableError("暂不支持这种文件格式。可以读取 txt、csv、tsv、xlsx 和 jsonl")
-    lines = _lines(path, encoding_of_lines(sample))
+    lines = read_lines(path, encoding_of_lines(sample))
     if suffix in (".csv", ".tsv"):
         return _from_table(_delimited_rows(lines), column)
     filled = ((number, line.rstrip("\r\n")) for number, line in enumerate(lines, 1) if line.strip())
     if "json" in suffix:
         return (_from_json(number, line, column) for number, line in filled)
     return (News(number, number, line) for number, line in filled)
-
-
-def _lines(path: Path, encoding: str) -> Iterator[str]:
-    with path.open(encoding=encoding, errors="surrogateescape", newline="") as file:
-        try:
-            yield from (line.lstrip("\ufeff") for line in file)
-        except UnicodeError as error:
-            raise UnreadableError("文件不完整，或文字编码已损坏") from error
 
 
 def _from_json(number: int, line: str, column: str | None) -> News | BadRow:

@@ -2,8 +2,11 @@
 
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
 
-from qiyao.errors import UnreadableError
+from qiyao.errors import UnreadableError, explaining_os_errors
+from qiyao.readers import limits
 
 _USUAL = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950"]
 _NOT_TEXT = "不是文本文件，或文字编码已损坏。请另存为 UTF-8 文本"
@@ -25,6 +28,16 @@ def decode(data: bytes) -> str:
     return text
 
 
+def read_text(path: Path) -> str:
+    """A whole file, without a byte order mark. An error names it."""
+    try:
+        with explaining_os_errors():
+            limits.FILE_BYTES.check(path.stat().st_size)
+            return decode(path.read_bytes()).lstrip("\ufeff")
+    except UnreadableError as error:
+        raise UnreadableError(f"{path}：{error}") from error
+
+
 def encoding_of_lines(start: bytes) -> str:
     """Of a file that starts so. Its longest lines vote, so that one damaged line costs only itself."""
     lines = sorted((line for line in start.splitlines() if not line.isascii()), key=len)
@@ -34,6 +47,14 @@ def encoding_of_lines(start: bytes) -> str:
     if not votes:
         raise UnreadableError(_NOT_TEXT)
     return votes.most_common(1)[0][0]
+
+
+def read_lines(path: Path, encoding: str) -> Iterator[str]:
+    with path.open(encoding=encoding, errors="surrogateescape", newline="") as file:
+        try:
+            yield from (line.lstrip("\ufeff") for line in file)
+        except UnicodeError as error:
+            raise UnreadableError("文件不完整，或文字编码已损坏") from error
 
 
 def decode_name(name: bytes) -> str:

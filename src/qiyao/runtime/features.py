@@ -35,6 +35,10 @@ class _Index:
         return np.where(self._keys[places] == keys, self._ids[places], self._missing)
 
 
+def no_hints(text: str) -> Ids:
+    return np.zeros((len(text), 0), np.int64)
+
+
 def _code_points(text: str) -> Ids:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
 

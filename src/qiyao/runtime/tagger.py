@@ -1,17 +1,17 @@
 """A loaded model: text in, spans out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import chain, groupby, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from qiyao.errors import ModelError
 from qiyao.onnx import load_onnxruntime, thread_budget
 from qiyao.runtime.crf import Floats
-from qiyao.runtime.features import HINTS, PAD, Ids
+from qiyao.runtime.features import HINTS, PAD, Ids, no_hints
 from qiyao.runtime.folder import NETWORK, Manifest
 from qiyao.runtime.tags import Prediction
 from qiyao.runtime.windows import by_windows
@@ -33,10 +33,15 @@ def _open_session(path: Path) -> Any:
 
 
 class Tagger:
-    def __init__(self, folder: Path) -> None:
-        self.manifest = Manifest.load(folder)
-        self._session = _open_session(folder / NETWORK)
-        self._transitions = self._run(np.zeros((1, 1, HINTS.start + len(self.manifest.hints)), np.int64))[1::2]
+    def __init__(self, manifest: Manifest, run: Callable[[Ids], list[Floats]]) -> None:
+        """`run` is the network: features in, each task's scores and then its transitions out."""
+        self.manifest, self._run = manifest, run
+        self._transitions = run(np.zeros((1, 1, HINTS.start + len(manifest.hints)), np.int64))[1::2]
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        manifest, session = Manifest.load(folder), _open_session(folder / NETWORK)
+        return cls(manifest, lambda features: list(session.run(None, {"features": features})))
 
     def tag(self, text: str, hints: Ids) -> dict[str, list[Prediction]]:
         """Each task's spans. A very long text is decoded in sections, which end where no span lies."""
@@ -79,7 +84,7 @@ class Tagger:
         for length, group in groupby(sorted(range(len(texts)), key=lambda i: len(texts[i])), lambda i: len(texts[i])):
             while batch := list(islice(group, _BATCH_CHARACTERS // (length + 2) + 1)):
                 joined = "\0\0".join(texts[index] for index in batch)
-                features = self.manifest.featurise(joined, np.zeros((len(joined), 0), np.int64))
+                features = self.manifest.featurise(joined, no_hints(joined))
                 features = features.reshape(len(batch), length + 2, -1)
                 features[:, [0, -1]] = PAD
                 outputs = zip(self.manifest.tasks, self._transitions, self._run(features)[::2], strict=True)
@@ -91,6 +96,3 @@ class Tagger:
 
     def _scores(self, features: Ids) -> Floats:
         return np.concatenate(self._run(features)[::2], axis=-1)
-
-    def _run(self, features: Ids) -> list[Floats]:
-        return list(self._session.run(None, {"features": features}))

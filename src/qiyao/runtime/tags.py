@@ -19,6 +19,16 @@ HeadKind = Literal["crf", "pointer", "text"]
 _CRF_WINDOWS = 256, 40, 32  # length, margin and batch: the CRF steps in Python, so many short windows are quickest
 _EDGE, _INSIDE = 0.15, 0.6
 _Found = tuple[str, int, int, float]
+_SPACE, _DEEPER = "␣", "′"
+
+
+def spelt(label: str, depth: int = 0) -> str:
+    """A label as its marks spell it. `depth` tells a span from those of the same label that lie around it."""
+    return label.replace(" ", _SPACE) + _DEEPER * depth
+
+
+def unspelt(label: str) -> str:
+    return label.rstrip(_DEEPER).replace(_SPACE, " ")
 
 
 @dataclass(frozen=True)
@@ -64,21 +74,21 @@ class Task:
         """The spans of one text."""
         find = {"crf": self._tagged, "pointer": self._pointed, "text": self._whole}[self.head]
         predictions = [
-            Prediction(label, start, end, min(max(score, 0), 1), self._classify(class_scores[start:end]))
+            Prediction(unspelt(label), start, end, min(max(score, 0), 1), self._classify(class_scores[start:end]))
             for label, start, end, score in find(probabilities)
         ]
         return sorted(predictions, key=lambda span: (span.start, -span.end))
 
     @cached_property
-    def _marks(self) -> Floats:
+    def marks(self) -> Floats:
         """Which mark stands in which tag: all B marks, then all I marks."""
         marks = [f"{place}-{label}" for place in "BI" for label in self.labels]
         return np.array([[mark in tag.split() for tag in self.tags] for mark in marks], np.float32)
 
     def _tagged(self, marginals: Floats) -> Iterator[_Found]:
         """A span's score is the probability of its least certain character or edge."""
-        marks = np.zeros((len(self._marks), len(marginals) + 2), np.float32)
-        marks[:, 1:-1] = self._marks @ marginals.T
+        marks = np.zeros((len(self.marks), len(marginals) + 2), np.float32)
+        marks[:, 1:-1] = self.marks @ marginals.T
         for label, begin, carry_on in zip(self.labels, marks, marks[len(self.labels) :], strict=False):
             for start, end in _spans(begin, carry_on):
                 score = min(carry_on[start + 1 : end].min(initial=begin[start]), 1 - carry_on[end])

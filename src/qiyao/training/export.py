@@ -6,14 +6,14 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import save
+from torch import nn
 
 from qiyao.onnx import load_onnxruntime
 from qiyao.runtime.features import HINTS
 from qiyao.runtime.folder import NETWORK, WEIGHTS, Manifest
-from qiyao.training.networks.network import Network
 
 
-def export(network: Network, manifest: Manifest, folder: Path, quantise: bool) -> None:
+def export(network: nn.Module, manifest: Manifest, folder: Path, quantise: bool) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     network.eval()
     manifest.save(folder)
@@ -27,7 +27,7 @@ def export(network: Network, manifest: Manifest, folder: Path, quantise: bool) -
             _quantise(Path(scratch, NETWORK), folder / NETWORK)
 
 
-def _trace(network: Network, manifest: Manifest, path: Path) -> None:
+def _trace(network: nn.Module, manifest: Manifest, path: Path) -> None:
     names = [f"{task.name}_{output}" for task in manifest.tasks for output in ("scores", "transitions")]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the tracing exporter is deprecated, but it keeps an LSTM as one operator

@@ -4,109 +4,200 @@ import ctypes
 import logging
 import platform
 import time
-from collections.abc import Callable
-from dataclasses import asdict
+from collections.abc import Callable, Iterable
+from copy import deepcopy
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import torch
+from torch import Tensor, nn
 
-from qiyao.runtime.features import FIRST_ID
+from qiyao.errors import QiyaoError
+from qiyao.runtime import Tagger
+from qiyao.runtime.crf import Floats
+from qiyao.runtime.features import FIRST_ID, Ids
 from qiyao.runtime.folder import Manifest
+from qiyao.training.checkpoint import load_state, save_state
 from qiyao.training.config import Config
 from qiyao.training.corpus.samples import Batch, Sample, batches, define_task
+from qiyao.training.corpus.vectors import from_bert, from_text, read_word2vec
 from qiyao.training.corpus.vocabulary import build_vocabulary
 from qiyao.training.export import export
-from qiyao.training.networks.embedding import InputLayer
-from qiyao.training.networks.network import Network
-from qiyao.training.networks.pretrained import start_from_bert
+from qiyao.training.networks.embedding import SoftLexicon
+from qiyao.training.networks.network import Network, Separate
+from qiyao.training.networks.pretrained import start_tables
+from qiyao.training.networks.transformer import Transformer
+from qiyao.training.progress import Progress
 
 log = logging.getLogger(__name__)
 
+Draw = Callable[[Random], list[Sample]]
+Judge = Callable[[Tagger], float]
+
 _WARM_UP, _DECAY = 0.02, 0.6  # shares of a round
-_SAVE_EVERY = 5
+_SAVING_SHARE = 0.05  # of the time, at most, goes to checkpoints
+
+
+@dataclass
+class _Place:
+    """How far a run has come."""
+
+    round: int
+    epoch: int = 0
+    best_epoch: int = 0
+    best_score: float = -1.0
+    best_weights: dict[str, Tensor] | None = None
 
 
 class Trainer:
-    def __init__(self, manifest: Manifest, word_counts: list[int], config: Config) -> None:
+    def __init__(self, manifest: Manifest, config: Config) -> None:
         keep_freed_memory()
-        torch.set_num_threads(config.threads)
+        if config.threads:
+            torch.set_num_threads(config.threads)
+        torch.set_float32_matmul_precision("high" if torch.cuda.is_available() else "highest")
         torch.manual_seed(config.seed)
-        self._manifest, self._config, self._random = manifest, config, Random(config.seed)
-        self.network = Network(manifest, config)
-        if isinstance(layer := self.network.input, InputLayer):
-            if layer.lexicon:
-                layer.lexicon.counts[FIRST_ID:] = torch.tensor(word_counts)
-            if config.pretrained_characters:
-                start_from_bert(layer, manifest.vocabulary, config.pretrained_characters)
+        self.manifest, self._config, self._rounds = manifest, config, 0
         self._device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.network = (Network if config.shared else Separate)(manifest, config)
 
-    def fit(self, draw: Callable[[Random], list[Sample]], epochs: int, folder: Path, pace: float = 1) -> None:
-        """One round, whose learning rate rises to `pace` of its peak and falls. It writes the folder as it goes."""
-        network, config = self.network, self._config
-        pretrained = set(network.to(self._device).input.parameters() if config.transformer else ())
+    def fit(self, draw: Draw, epochs: int, folder: Path, pace: float = 1, judge: Judge | None = None) -> None:
+        """One round at `pace` of the learning rate. It writes the epoch that `judge` scores best, or else the last."""
+        self._rounds += 1
+        network, config = self.network.to(self._device), self._config
+        optimiser, averaged = self._optimiser(), deepcopy(network) if config.averaging else network
+        parts: dict[str, Any] = {"network": network, "averaged": averaged, "optimiser": optimiser}
+        place = self._resumed(folder, parts)
+        if place.round > self._rounds:
+            return
+        progress, next_save = Progress(place.epoch, epochs), 0.0
+        while place.epoch < epochs and not (judge and 0 < config.patience <= place.epoch - place.best_epoch):
+            # Each epoch has its own seed, so that a resumed run gives the same model.
+            random = Random(f"{config.seed} {place.round} {place.epoch}")
+            torch.manual_seed(random.getrandbits(62))
+            steps, total = batches(draw(random), self.manifest, config.batch_size, random), 0.0
+            network.train()
+            for step, batch in enumerate(steps):
+                done = place.epoch + (step + 0.5) / len(steps)
+                total += self._step(batch, optimiser, pace * self._rate(done, epochs))
+                if config.averaging:
+                    _follow(averaged, network, 1 / max(min(config.averaging, done / 4) * len(steps), 1))
+                progress.during(done)
+            place.epoch += 1
+            score = judge(self.tagger(averaged)) if judge else None
+            if score is not None and score >= place.best_score:
+                place.best_epoch, place.best_score = place.epoch, score
+                place.best_weights = deepcopy(averaged.state_dict())
+            if (started := time.monotonic()) > next_save:
+                save_state(folder, {"place": vars(place)} | {name: part.state_dict() for name, part in parts.items()})
+                next_save = started + (time.monotonic() - started) / _SAVING_SHARE
+            progress.after(place.epoch, total / len(steps), score)
+        network.load_state_dict(place.best_weights or averaged.state_dict())
+        export(network.cpu(), self.manifest, folder, config.quantise)
+        save_state(
+            folder, {"place": {"round": place.round + 1}} | dict.fromkeys(("network", "averaged"), network.state_dict())
+        )
+        if judge:
+            log.info("采用第 %d 轮的模型", place.best_epoch)
+
+    def tagger(self, network: nn.Module) -> Tagger:
+        """The runtime's own decoding, over the torch network in the place of the exported one."""
+        device = next(network.eval().parameters()).device
+
+        @torch.no_grad()
+        def run(features: Ids) -> list[Floats]:
+            return [output.numpy(force=True) for output in network(torch.from_numpy(features).to(device))]
+
+        return Tagger(self.manifest, run)
+
+    def _resumed(self, folder: Path, parts: dict[str, Any]) -> _Place:
+        if not (state := load_state(folder)):
+            return _Place(self._rounds)
+        for name in parts.keys() & state.keys():
+            parts[name].load_state_dict(state[name])
+        place = _Place(**state["place"])
+        if place.round == self._rounds and place.epoch:
+            log.info("从第 %d 轮之后继续", place.epoch)
+        return place
+
+    def _optimiser(self) -> torch.optim.Optimizer:
+        config, weights = self._config, list(self.network.parameters())
+        transformers = (module for module in self.network.modules() if isinstance(module, Transformer))
+        pretrained = {weight for module in transformers for weight in module.parameters()}
         groups = [
-            {"params": [weight for weight in network.parameters() if (weight in pretrained) == own], "peak": peak}
+            {"params": [weight for weight in weights if (weight in pretrained) == own], "peak": peak}
             for own, peak in ((False, config.learning_rate), (True, config.transformer_learning_rate))
         ]
-        optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=config.weight_decay, fused=True)
-        started = time.monotonic()
-        for epoch in range(1, epochs + 1):
-            network.to(self._device).train()
-            steps, total = batches(draw(self._random), self._manifest, config.batch_size, self._random), 0.0
-            for step, batch in enumerate(steps):
-                done = (epoch - 1 + (step + 0.5) / len(steps)) / epochs
-                for group in optimiser.param_groups:
-                    group["lr"] = pace * group["peak"] * min(done / _WARM_UP, 1, (1 - done) / _DECAY)
-                optimiser.zero_grad()
-                total += _backward(network, batch, config.adversarial, self._device)
-                torch.nn.utils.clip_grad_norm_(network.parameters(), config.clip)
-                optimiser.step()
-            minutes = (time.monotonic() - started) / 60
-            log.info("epoch %d of %d: loss %.2f, %.1f minutes", epoch, epochs, total / len(steps), minutes)
-            if epoch % _SAVE_EVERY == 0 or epoch == epochs:
-                export(network.cpu(), self._manifest, folder, config.quantise)
+        return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=config.weight_decay, fused=True)
 
+    def _rate(self, done: float, epochs: int) -> float:
+        if self._config.decay:
+            return (1 - self._config.decay) ** int(done)
+        return min(done / epochs / _WARM_UP, 1, (1 - done / epochs) / _DECAY)
 
-def show_progress() -> None:
-    logging.basicConfig(level=logging.ERROR, format="%(message)s")
-    logging.getLogger("qiyao").setLevel(logging.INFO)
+    def _step(self, batch: Batch, optimiser: torch.optim.Optimizer, rate: float) -> float:
+        for group in optimiser.param_groups:
+            group["lr"] = rate * group["peak"]
+        optimiser.zero_grad()
+        features, targets, doubts = (torch.from_numpy(array).to(self._device) for array in batch)
+        wanted = {task.name: (targets[:, :, i], doubts[:, i]) for i, task in enumerate(self.manifest.tasks)}
+        loss = 0.0
+        for network in [self.network] if isinstance(self.network, Network) else self.network:
+            assert isinstance(network, Network)
+            loss += _backward(network, features, wanted)
+            nn.utils.clip_grad_norm_(network.parameters(), self._config.clip)
+        optimiser.step()
+        return loss
 
 
 def prepare(
-    samples: list[Sample], more_text: list[str], hints: list[int], lexicon: set[str], config: Config, sources: Any
+    samples: list[Sample], more_text: list[str], hints: list[int], lexicon: Iterable[str], config: Config, sources: Any
 ) -> Trainer:
     """A trainer whose tasks are those of `samples`, and whose vocabulary also covers `more_text`."""
+    if config.lattice and not config.word_width:
+        raise QiyaoError("lattice 需要大于 0 的 word_width")
     texts = [sample.text for sample in samples] + more_text
-    vocabulary, word_counts = build_vocabulary(
-        texts, lexicon, bool(config.bigram_width), bool(config.word_width or config.keyword_width)
+    given = read_word2vec(Path(config.vectors)) if config.vectors else None
+    vocabulary, counts = build_vocabulary(
+        texts, list(dict.fromkeys([*(given.rows if given else ()), *lexicon])), config
     )
     tasks = [define_task(name, samples, config) for name in samples[0].targets]
     provenance = {"config": asdict(config), "sources": sources}
-    return Trainer(
-        Manifest(vocabulary, tasks, hints if config.hint_width else [], config.window, provenance), word_counts, config
+    trainer = Trainer(
+        Manifest(vocabulary, tasks, hints if config.hint_width else [], config.window, provenance), config
     )
+    for module in trainer.network.modules():
+        if isinstance(module, SoftLexicon):
+            module.counts[FIRST_ID:] = torch.tensor(counts)
+    if config.join_transformer or not config.transformer:
+        given = given or (from_bert(config.pretrained_characters) if config.pretrained_characters else None)
+        start_tables(trainer.network, vocabulary, given or from_text(texts, vocabulary.characters))
+    return trainer
 
 
-def _backward(network: Network, batch: Batch, adversarial: float, device: torch.device) -> float:
+def _backward(network: Network, features: Tensor, wanted: dict[str, tuple[Tensor, Tensor]]) -> float:
     """Add a batch's gradient and, for FGM, the gradient at input vectors pushed the way that hurts most."""
-    features, targets = (torch.from_numpy(array).to(device) for array in batch)
 
-    def accumulate(vectors: torch.Tensor) -> float:
+    def accumulate(vectors: Tensor) -> float:
         with torch.autocast("cpu", torch.bfloat16, enabled=torch.cpu._is_avx512_bf16_supported()):
-            loss = network.loss(features, vectors, targets)
+            loss = network.loss(features, vectors, wanted)
         torch.autograd.backward(loss)
         return loss.item()
 
-    embedded = network.input(features)
+    embedded, push = network.input(features), network.config.adversarial
     vectors = embedded.detach().requires_grad_()
     loss = accumulate(vectors)
-    if adversarial and vectors.grad is not None:
+    if push and vectors.grad is not None:
         size, slope = (torch.linalg.vector_norm(t, dim=(1, 2), keepdim=True) for t in (vectors.detach(), vectors.grad))
-        accumulate(vectors + vectors.grad * (adversarial * size / slope.clamp(min=1e-12)))
+        accumulate(vectors + vectors.grad * (push * size / slope.clamp(min=1e-12)))
     embedded.backward(vectors.grad)
     return loss
+
+
+@torch.no_grad()
+def _follow(averaged: nn.Module, network: nn.Module, share: float) -> None:
+    torch._foreach_lerp_(list(averaged.parameters()), list(network.parameters()), share)
 
 
 def keep_freed_memory() -> None:

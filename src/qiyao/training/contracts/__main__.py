@@ -8,12 +8,14 @@ import typer
 
 from qiyao.contracts.cues import HINT_SIZES
 from qiyao.document import View
+from qiyao.training.checkpoint import resumable
 from qiyao.training.config import Config
-from qiyao.training.contracts.recipe import Recipe
+from qiyao.training.contracts.recipe import DRAFTED, Recipe
 from qiyao.training.contracts.self_training import label, unlabelled_forms
-from qiyao.training.corpus.files import read_examples
 from qiyao.training.corpus.vocabulary import read_lexicon
-from qiyao.training.trainer import prepare, show_progress
+from qiyao.training.formats import read_examples
+from qiyao.training.progress import show_progress
+from qiyao.training.trainer import prepare
 
 
 def main(
@@ -32,10 +34,11 @@ def main(
     recipe = Recipe(filled + drafted, data / "values", settings)
     blank_texts = [View(form.text).text for form in blank]
     trainer = prepare(recipe.draw(Random(settings.seed)), blank_texts, HINT_SIZES, lexicon, settings, sources)
-    if blank:
-        trainer.fit(recipe.draw, settings.teacher_epochs, output)
-        recipe.self_labelled = label(blank, output)
-    trainer.fit(recipe.draw, settings.epochs, output)
+    with resumable(output, repr((settings, sources)).encode()):
+        if blank:
+            trainer.fit(recipe.draw, settings.teacher_epochs, output)
+            recipe.self_labelled = label(blank, output)
+        trainer.fit(recipe.draw, settings.epochs, output)
 
 
 if __name__ == "__main__":

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from random import Random
 
-from qiyao.contracts.cues import Cast, hints
-from qiyao.contracts.labels import CLAUSES, ELEMENTS, NEUTRAL_PREFIX, PARTY_LABELS
-from qiyao.document import View
 from qiyao.training.config import Config
 from qiyao.training.contracts import damage, recombine, redraw
 from qiyao.training.contracts.inventor import Inventor
 from qiyao.training.contracts.party_blocks import add_party_block
 from qiyao.training.corpus.example import Example
-from qiyao.training.corpus.samples import Sample, Target
+from qiyao.training.corpus.samples import Sample
+from qiyao.training.spans.targets import to_sample
 
+DRAFTED = Path(__file__).with_name("drafted")
+"""The project's own labelled contracts."""
 _SELF_LABELLED_SHARE = 0.25  # in each epoch
 
 Changes = list[tuple[float, Callable[[Example, Random], Example]]]
@@ -65,26 +65,3 @@ def varied(example: Example, changes: Changes, random: Random) -> Example:
         if random.random() < share:
             example = change(example, random)
     return example
-
-
-def to_sample(example: Example, config: Config) -> Sample:
-    view = View(example.text)
-    clauses: list[Target] = []
-    owners: dict[Target, set[str]] = {}
-    for label, *place in example.marks:
-        start, end = view.trimmed(*view.from_original(*place))
-        if start >= end:
-            continue
-        if label in CLAUSES:
-            clauses.append(
-                Target(label, start, end) if config.typed_clauses else Target("clause", start, end, (label,))
-            )
-        elif label in PARTY_LABELS and config.neutral_parties:
-            side, detail = PARTY_LABELS[label]
-            owners.setdefault(Target(NEUTRAL_PREFIX + detail, start, end), set()).add(side)
-        elif label in ELEMENTS:
-            owners[Target(label, start, end)] = set()
-    elements = [target._replace(classes=("".join(sorted(sides)),) * bool(sides)) for target, sides in owners.items()]
-    tasks = {"clauses": clauses} if config.clauses else {}
-    tasks |= {"elements": elements} if config.elements else {}
-    return Sample(view.text, hints(view.text, Cast(view.text)), tasks)

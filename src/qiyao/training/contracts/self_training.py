@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from qiyao.contracts.extractor import Extractor
+from qiyao.contracts.labels import CLAUSES
 from qiyao.document import Document
 from qiyao.readers import read
 from qiyao.training.corpus.example import Example, Mark
@@ -37,10 +38,9 @@ def unlabelled_forms(data: Path) -> list[Document]:
 
 
 def label(forms: list[Document], teacher: Path) -> list[Example]:
-    extractor = Extractor(teacher)
+    extractor = Extractor.load(teacher)
     examples = []
     for form in forms:
-        contract = extractor.extract(form, "")
-        spans = [*contract.clauses, *(span for span in contract.elements if span.label in _PRINTED)]
+        spans = [span for span in extractor.spans(form.text) if span.label in CLAUSES or span.label in _PRINTED]
         examples.append(Example(form.text, tuple(Mark(span.label, span.start, span.end) for span in spans)))
     return examples

@@ -1,57 +1,85 @@
-"""Go on training the contract model on a user's own contracts, which may be labelled only in part."""
+"""Go on training the contract model on a user's own contracts, with its labels or with new ones."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from safetensors.torch import load_file
 
 from qiyao.contracts.extractor import DEFAULT_MODEL, Extractor
 from qiyao.contracts.labels import CLAUSES, ELEMENTS, kind_of
-from qiyao.document import Document, bare
-from qiyao.errors import QiyaoError
-from qiyao.runtime.folder import WEIGHTS, Manifest
+from qiyao.document import bare
+from qiyao.runtime.folder import WEIGHTS
 from qiyao.training.config import Config
-from qiyao.training.contracts.recipe import LAYOUT_CHANGES, to_sample, varied
+from qiyao.training.contracts.damage import join_wrapped_clauses
+from qiyao.training.contracts.recipe import DRAFTED, LAYOUT_CHANGES, varied
 from qiyao.training.corpus.example import Example, Mark
-from qiyao.training.corpus.samples import Sample
+from qiyao.training.corpus.samples import Sample, define_task
+from qiyao.training.formats import read_examples
+from qiyao.training.networks.growth import inherit
+from qiyao.training.spans.labelling import Labelling
+from qiyao.training.spans.scoring import judge_on
+from qiyao.training.spans.targets import to_sample
 from qiyao.training.trainer import Trainer
 
-_GENTLY = {"learning_rate": 0.0005, "epochs": 10, "batch_size": 8, "pretrained_characters": ""}
+_CORRECTING = {"learning_rate": 0.0005, "epochs": 10, "batch_size": 8, "patience": 5}
+_ADDING = _CORRECTING | {"learning_rate": 0.001, "epochs": 16, "patience": 0}
+_LEAST_REPLAYED = 30  # contracts in each epoch
+_REPLAY_DOUBT = 1.0
+_EXCERPTS, _EXCERPT_REACH = 300, 120  # in each epoch; characters on each side of a new label's span
 
 
-def tune(examples: Sequence[Example], changes: Path | None, folder: Path) -> None:
-    if strangers := {mark.label for example in examples for mark in example.marks} - {*ELEMENTS, *CLAUSES}:
-        raise QiyaoError(f"合同模型没有这些标签：{'、'.join(sorted(strangers))}")
-    manifest, teacher = Manifest.load(DEFAULT_MODEL), Extractor()
-    config = Config().changed(manifest.provenance["config"] | _GENTLY).changed_by(changes)
-    whole = [replace(example, marks=tuple(_completed(example, teacher))) for example in examples]
+def tune(train: Sequence[Example], dev: Sequence[Example], settings: dict[str, Any], folder: Path) -> None:
+    """The project's own contracts are replayed among the user's, so that the old labels are not forgotten."""
+    teacher, labelling = Extractor.load(), Labelling(train)
+    shipped, new = teacher.tagger.manifest, labelling.labels - {*ELEMENTS, *CLAUSES}
+    config = Config().changed(shipped.provenance["config"] | (_ADDING if new else _CORRECTING)).changed(settings)
+    own = [replace(e, marks=tuple(_completed(e, labelling.labels, teacher))) for e in labelling.examples]
+    drafted = [replace(join_wrapped_clauses(e), own_clauses=own[0].own_clauses) for e in read_examples(DRAFTED)]
+    new_marks = [(example, mark) for example in own for mark in example.marked(new)]
+
+    def own_sample(example: Example) -> Sample:
+        return to_sample(example, config, {k: chance for k, chance in labelling.doubts(example).items() if k in new})
 
     def draw(random: Random) -> list[Sample]:
-        return [to_sample(varied(example, LAYOUT_CHANGES, random), config) for example in whole]
+        excerpts = (_excerpt(*random.choice(new_marks), random) for _ in range(_EXCERPTS if new else 0))
+        mine = [*own, *(labelling.redrawn(excerpt, random, new, 0.6) for excerpt in excerpts)]
+        replayed = random.sample(drafted, min(max(len(own), _LEAST_REPLAYED), len(drafted)))
+        return [own_sample(varied(example, LAYOUT_CHANGES, random)) for example in mine] + [
+            to_sample(varied(example, LAYOUT_CHANGES, random), config, dict.fromkeys(new, _REPLAY_DOUBT))
+            for example in replayed
+        ]
 
-    provenance = {
-        "config": vars(config),
-        "sources": {"tuned_on": len(examples), "from": manifest.provenance["sources"]},
-    }
-    trainer = Trainer(replace(manifest, provenance=provenance), [], config)
-    try:
-        trainer.network.load_state_dict(load_file(DEFAULT_MODEL / WEIGHTS))
-    except RuntimeError as error:
-        raise QiyaoError("在自带模型上继续训练时，不能改动网络的结构") from error
-    trainer.fit(draw, config.epochs, folder)
+    plain = list(map(own_sample, own))
+    tasks = [
+        replace(task, tags=sorted({*task.tags, *define_task(task.name, plain, config).tags})) for task in shipped.tasks
+    ]
+    sources = {"tuned_on": len(train), "from": shipped.provenance["sources"]}
+    provenance = {"config": asdict(config), "sources": sources, "labels": sorted(labelling.labels)}
+    trainer = Trainer(replace(shipped, tasks=tasks, provenance=provenance), config)
+    inherit(trainer.network, tasks, load_file(DEFAULT_MODEL / WEIGHTS), shipped.tasks)
+    trainer.fit(draw, config.epochs, folder, judge=judge_on(dev))
 
 
-def _completed(example: Example, teacher: Extractor) -> Iterator[Mark]:
-    """Where nobody decided, the shipped model's own spans stand in, so that it goes on finding them."""
+def _excerpt(example: Example, mark: Mark, random: Random) -> Example:
+    """Whole lines around a mark."""
+    before, after = (random.randrange(_EXCERPT_REACH) for _ in range(2))
+    start = example.text.rfind("\n", max(mark.start - 4 * _EXCERPT_REACH, 0), max(mark.start - before, 0)) + 1
+    end = example.text.find("\n", mark.end + after, mark.end + 4 * _EXCERPT_REACH) + 1
+    return example.cut(start or max(mark.start - before, 0), end or mark.end + after)
+
+
+def _completed(example: Example, used: set[str], teacher: Extractor) -> Iterator[Mark]:
+    """Where nobody decided, the shipped model's own spans stand in. Nobody decided a label that no text has `used`."""
     yield from example.marks
-    if example.known is None:
-        return
-    contract = teacher.extract(Document(example.text), "")
-    decided = {(kind_of(mark.label), bare(example.text_of(mark))): mark.label for mark in example.marks}
-    for span in (*contract.elements, *contract.clauses):
+    known = used if example.known is None else example.known
+    values = example.marked(ELEMENTS) if example.known is not None else []
+    decided = {(kind_of(mark.label), bare(example.text_of(mark))): mark.label for mark in values}
+    for span in teacher.spans(example.text):
         label = decided.get((kind_of(span.label), bare(span.text))) if kind_of(span.label) != "copies" else None
-        overlaps = any(mark.start < span.end and span.start < mark.end for mark in example.marked(ELEMENTS))
-        if (span.label in CLAUSES or not overlaps) and (label or span.label not in example.known):
+        rivals = example.marked(CLAUSES if span.label in CLAUSES else ELEMENTS)
+        overlaps = any(mark.start < span.end and span.start < mark.end for mark in rivals)
+        if not overlaps and (label or span.label not in known):
             yield Mark(label or span.label, span.start, span.end)

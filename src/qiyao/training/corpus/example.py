@@ -5,6 +5,8 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from qiyao.contracts.labels import CLAUSES
+
 
 class Mark(NamedTuple):
     label: str
@@ -26,6 +28,11 @@ class Example:
     buyer: str | None = None
     known: frozenset[str] | None = None
     """Where the text is labelled only in part: the labels that someone decided."""
+    own_clauses: frozenset[str] = frozenset()
+    """Labels of the user's own that are clauses, and not elements."""
+
+    def is_clause(self, label: str) -> bool:
+        return label in CLAUSES or label in self.own_clauses
 
     def text_of(self, mark: Mark) -> str:
         return self.text[mark.start : mark.end]
@@ -35,6 +42,11 @@ class Example:
 
     def without(self, marks: Container[Mark]) -> Self:
         return replace(self, marks=tuple(mark for mark in self.marks if mark not in marks))
+
+    def cut(self, start: int, end: int) -> Self:
+        inside = (mark for mark in self.marks if mark.start < end and start < mark.end)
+        marks = tuple(Mark(label, max(left, start) - start, min(right, end) - start) for label, left, right in inside)
+        return replace(self, text=self.text[start:end], marks=marks)
 
     def inserted(self, position: int, other: "Example") -> Self:
         grown = self.edited([Edit(position, position, other.text)])

@@ -1,25 +1,31 @@
 """Labelled text as the arrays that a network trains on."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count, pairwise
+from math import log
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qiyao.errors import QiyaoError
+from qiyao.runtime.crf import Floats
 from qiyao.runtime.features import Ids
 from qiyao.runtime.folder import Manifest
-from qiyao.runtime.tags import Task
+from qiyao.runtime.tags import Task, spelt, unspelt
 from qiyao.training.config import Config
 
 TAG, SPAN, CLASSES, UNKNOWN_CLASSES = range(4)
 """The columns of a task's targets. SPAN numbers, from 1, the spans to classify. Classes are bits."""
 MOST_CLASSES = 63
 
-_RARE_TAG = 4
+IMPOSSIBLE = -200.0
+"""The log-weight of a tag that the labels rule out."""
+
+_RARE_TAG, _RARE_TAG_SHARE = 4, 0.001
 _KEEP_EMPTY_WINDOWS = 0.6
 
 
@@ -43,6 +49,8 @@ class Sample:
     hints: Ids
     targets: dict[str, list[Target]]
     """By task."""
+    doubts: Mapping[str, float] = field(default_factory=dict)
+    """By label: the chance that a span was left unmarked. Any other label is marked wherever it holds."""
 
 
 class Batch(NamedTuple):
@@ -50,11 +58,22 @@ class Batch(NamedTuple):
     """Window, position, column."""
     targets: Ids
     """Window, position, task, column."""
+    doubts: Floats
+    """Window, task, mark: the log-weight of a mark where the targets lack it."""
 
 
-def _tags(targets: Iterable[Target]) -> Iterator[tuple[int, int, list[str]]]:
+def _spelt(targets: Iterable[Target]) -> Iterator[Target]:
+    """A span takes the first depth at which no other span of its label is still open."""
+    ends: defaultdict[str, dict[int, int]] = defaultdict(dict)
+    for label, start, end in sorted({target[:3] for target in targets}, key=lambda span: (span[1], -span[2])):
+        depth = next(depth for depth in count() if ends[label].get(depth, 0) <= start)
+        ends[label][depth] = end
+        yield Target(spelt(label, depth), start, end)
+
+
+def stretches(targets: Iterable[Target]) -> Iterator[tuple[int, int, list[str]]]:
     """Each stretch of text that has one set of marks, with its marks from the outermost span inwards."""
-    waiting = sorted(set(targets), key=lambda target: (-target.start, target.end, target.label))
+    waiting = sorted(_spelt(targets), key=lambda target: (-target.start, target.end, target.label))
     edges = sorted({edge for target in waiting for edge in (target.start, target.start + 1, target.end)})
     active: list[Target] = []
     for start, end in pairwise(edges):
@@ -72,9 +91,9 @@ def define_task(name: str, samples: Sequence[Sample], config: Config) -> Task:
     """The tags and classes that the samples use. A rare combination of marks gets no tag of its own."""
     targets = [target for sample in samples for target in sample.targets[name]]
     head = "text" if all(target.label == WHOLE_TEXT for target in targets) and targets else config.head
-    counts = Counter(_joined(marks) for sample in samples for *_, marks in _tags(sample.targets[name]))
-    tags = {f"{place}-{target.label}" for target in targets for place in "BI"}
-    tags |= {tag for tag, count in counts.items() if count >= _RARE_TAG}
+    counts = Counter(_joined(marks) for sample in samples for *_, marks in stretches(sample.targets[name]))
+    tags = {f"{place}-{mark[2:]}" for tag in counts for mark in tag.split() for place in "BI"}
+    tags |= {tag for tag, times in counts.items() if times >= min(_RARE_TAG, _RARE_TAG_SHARE * len(targets))}
     classes = sorted({name for target in targets for name in target.classes})
     if len(classes) > MOST_CLASSES:
         raise QiyaoError(f"标注里有 {len(classes)} 个类型，超过 {MOST_CLASSES} 个的上限")
@@ -85,26 +104,30 @@ def encode(sample: Sample, manifest: Manifest) -> Batch:
     """One whole text, without the window axis."""
     features = manifest.featurise(sample.text, sample.hints)
     targets = np.zeros((len(features), len(manifest.tasks), 4), np.int64)
+    doubts = np.full((len(manifest.tasks), max(len(task.marks) for task in manifest.tasks)), IMPOSSIBLE, np.float32)
     for index, task in enumerate(manifest.tasks):
+        for place, label in enumerate(task.labels):
+            if chance := sample.doubts.get(unspelt(label)):
+                doubts[index, [place, len(task.labels) + place]] = log(chance), 0
         rows, ids = targets[1:-1, index], {tag: number for number, tag in enumerate(task.tags)}
-        for start, end, marks in _tags(sample.targets[task.name]):
+        for start, end, marks in stretches(sample.targets[task.name]):
             rows[start:end, TAG] = ids.get(_joined(marks)) or ids.get(marks[0], 0)
         bits = {name: 1 << place for place, name in enumerate(task.classes)}
         for number, target in enumerate(sample.targets[task.name], 1):
             classes, unknown = (sum(bits.get(name, 0) for name in names) for names in (target.classes, target.unknown))
             if classes or task.threshold is not None:
                 rows[target.start : target.end, SPAN:] = number, classes, unknown & ~classes
-    return Batch(features, targets)
+    return Batch(features, targets, doubts)
 
 
 def batches(samples: Iterable[Sample], manifest: Manifest, size: int, random: Random) -> list[Batch]:
     """Shuffled batches of windows cut at random places. Windows with nothing for the last task are thinned."""
     pieces, width = [], manifest.window
     for sample in samples:
-        features, targets = encode(sample, manifest)
+        features, targets, doubts = encode(sample, manifest)
         last = max(len(features) - width, 0)
         for start in sorted({0, last, *range(random.randint(width // 2, width), last - width // 4, width)}):
-            piece = Batch(features[start : start + width], targets[start : start + width])
+            piece = Batch(features[start : start + width], targets[start : start + width], doubts)
             if start == 0 or piece.targets[:, -1, TAG].any() or random.random() < _KEEP_EMPTY_WINDOWS:
                 pieces.append(piece)
     random.shuffle(pieces)
@@ -114,8 +137,8 @@ def batches(samples: Iterable[Sample], manifest: Manifest, size: int, random: Ra
     return stacked
 
 
-def _stack(arrays: Sequence[Ids]) -> Ids:
-    stacked = np.zeros((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]), np.int64)
+def _stack(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    stacked = np.zeros((len(arrays), max(map(len, arrays)), *arrays[0].shape[1:]), arrays[0].dtype)
     for row, array in zip(stacked, arrays, strict=True):
         row[: len(array)] = array
     return stacked

@@ -2,38 +2,52 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 from qiyao.document import fold
+from qiyao.errors import QiyaoError
+from qiyao.readers.text import read_text
 from qiyao.runtime.features import LONGEST_WORD, Vocabulary
+from qiyao.training.config import Config
 
-_MOST_BIGRAMS, _MOST_WORDS, _RARE = 30_000, 16_000, 3
-
-
-def read_lexicon(paths: Iterable[Path]) -> set[str]:
-    """The first word of each line."""
-    lines = (line.split() for path in paths for line in path.read_text("utf-8-sig").splitlines())
-    return {fold(line[0]) for line in lines if line and len(line[0]) <= LONGEST_WORD}
+_MOST_CHARACTERS = _MOST_BIGRAMS = 30_000
 
 
-def build_vocabulary(
-    texts: Sequence[str], lexicon: set[str], with_bigrams: bool, with_words: bool
-) -> tuple[Vocabulary, list[int]]:
-    """The vocabulary of the training texts, and how often each of its words stands in them."""
+def read_lexicon(paths: Iterable[Path]) -> list[str]:
+    """The first word of each line. Where a count follows it, the commonest come first."""
+    lines = [line for path in paths for line in map(str.split, read_text(path).splitlines()) if line]
+    lines.sort(key=lambda line: -int(line[1]) if line[1:] and line[1].isdecimal() else 0)
+    return list(dict.fromkeys(fold(line[0]) for line in lines if len(line[0]) <= LONGEST_WORD))
+
+
+def default_lexicon() -> Path:
+    """jieba's dictionary. Its code is never imported."""
+    if not (package := find_spec("jieba")) or not package.origin:
+        raise QiyaoError('训练需要 train 扩展：在 qiyao 的目录里运行 pip install ".[train]"')
+    return Path(package.origin).with_name("dict.txt")
+
+
+def build_vocabulary(texts: Sequence[str], lexicon: Sequence[str], config: Config) -> tuple[Vocabulary, list[int]]:
+    """The vocabulary of the training texts, and how often each of its words stands in them, or 1 for never."""
     characters: Counter[str] = Counter("".join(lexicon))
     bigrams: Counter[str] = Counter()
     words: Counter[str] = Counter()
+    is_word, with_words = set(lexicon).__contains__, config.word_width or config.keyword_width
     for text in texts:
         characters.update(text)
-        bigrams.update({text[start : start + 2] for start in range(len(text) - 1)} if with_bigrams else ())
+        bigrams.update({text[start : start + 2] for start in range(len(text) - 1)} if config.bigram_width else ())
         for length in range(1, LONGEST_WORD + 1) if with_words else ():
-            grams = (text[start : start + length] for start in range(len(text) - length + 1))
-            words.update(filter(lexicon.__contains__, grams))
+            words.update(filter(is_word, (text[start : start + length] for start in range(len(text) - length + 1))))
 
-    def commonest(counts: Counter[str], most: int) -> list[str]:
-        frequent = (entry for entry, count in counts.items() if count >= _RARE)
-        return sorted(frequent, key=lambda entry: (-counts[entry], entry))[:most]
+    def commonest(counts: Counter[str]) -> list[str]:
+        frequent = (entry for entry, count in counts.items() if count >= config.rarest)
+        return sorted(frequent, key=lambda entry: (-counts[entry], entry))
 
-    known = commonest(characters, 30_000)
-    vocabulary = Vocabulary("".join(known), commonest(bigrams, _MOST_BIGRAMS), commonest(words, _MOST_WORDS))
-    return vocabulary, [words[word] for word in vocabulary.words]
+    spare = [word for word in lexicon if word not in words] if with_words and config.rarest == 1 else []
+    vocabulary = Vocabulary(
+        "".join(commonest(characters)[:_MOST_CHARACTERS]),
+        commonest(bigrams)[:_MOST_BIGRAMS],
+        (commonest(words) + spare)[: config.most_words],
+    )
+    return vocabulary, [words[word] or 1 for word in vocabulary.words]

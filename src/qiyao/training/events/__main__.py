@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from qiyao.training.checkpoint import resumable
 from qiyao.training.events.one_pass import CONFIG, set_threshold, train_one_pass
 from qiyao.training.events.sources import UNLABELLED_TYPES, Sources
-from qiyao.training.trainer import show_progress
+from qiyao.training.progress import show_progress
 
 _THRESHOLD = 0.55
 
@@ -25,8 +26,10 @@ def main(
     counts = {name: len(stories) for name, stories in by_source.items()} | {"quiet_news": len(quiet)}
     contests = [story for year in UNLABELLED_TYPES for story in by_source.pop(year)]
     own = [story for stories in by_source.values() for story in stories]
-    train_one_pass(contests, sources.register, CONFIG.changed_by(config), counts, output, weaker=own, quiet=quiet)
-    set_threshold(output, _THRESHOLD)
+    settings = CONFIG.changed_by(config)
+    with resumable(output, repr((settings, counts)).encode()):
+        train_one_pass(contests, sources.register, settings, counts, output, weaker=own, quiet=quiet)
+        set_threshold(output, _THRESHOLD)
 
 
 if __name__ == "__main__":

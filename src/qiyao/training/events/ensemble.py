@@ -7,6 +7,7 @@ from pathlib import Path
 from random import Random
 
 from qiyao.news.systems import TASK, Members, prompt
+from qiyao.training.checkpoint import is_finished, resumable
 from qiyao.training.corpus.samples import Sample, Target
 from qiyao.training.events.keywords import mine_keywords
 from qiyao.training.events.one_pass import sample_of, types_of
@@ -30,7 +31,9 @@ def train_ensemble(stories: list[Story], register: Register, plan: Plan, folder:
                 log.info("%s", name)
                 share = [story for i, story in enumerate(shuffled) if group.folds == 1 or i % group.folds != fold]
                 config = replace(group.config, seed=group.config.seed + repeat * group.folds + fold)
-                train_member(share, register, replace(group, config=config), keywords, folder / name)
+                if not is_finished(folder / name):
+                    with resumable(folder / name):
+                        train_member(share, register, replace(group, config=config), keywords, folder / name)
                 names[group.kind == "classifier"].append(name)
     Members(names[True], names[False], plan.votes).save(folder)
 
@@ -46,7 +49,7 @@ def train_member(stories: list[Story], register: Register, group: Group, keyword
         return [sample for story in varied for sample in samples(story)]
 
     plain = [sample for story in stories for sample in samples(story)]
-    prepare(plain, [], [], set(keywords), group.config, {"texts": len(stories)}).fit(draw, group.config.epochs, folder)
+    prepare(plain, [], [], keywords, group.config, {"texts": len(stories)}).fit(draw, group.config.epochs, folder)
 
 
 def _for_types(story: Story) -> Iterator[Sample]:

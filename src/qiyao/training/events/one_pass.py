@@ -9,12 +9,11 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from qiyao.news.finder import find_events
 from qiyao.news.labelled import Labelled
 from qiyao.news.pieces import LONGEST
 from qiyao.news.systems import TASK, TYPES, OnePass
+from qiyao.runtime.features import no_hints
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
 from qiyao.training.corpus.samples import WHOLE_TEXT, Sample, Target
@@ -50,7 +49,7 @@ _COMMON, _MOST_REPEATS = 400, 3  # a type with fewer stories is repeated
 
 
 def sample_of(text: str, targets: dict[str, list[Target]]) -> Sample:
-    return Sample(text, np.zeros((len(text), 0), np.int64), targets)
+    return Sample(text, no_hints(text), targets)
 
 
 def types_of(story: Story) -> list[Target]:
@@ -93,7 +92,7 @@ def train_one_pass(
         drawn = [s for pool, share in shares for s in pool for _ in range(repeats(s)) if random.random() < share]
         return [_sample(vary(story) if config.augment else story) for story in drawn]
 
-    trainer = prepare(list(map(_sample, (*stories, *weaker, *quiet))), [], [], register.words, config, sources)
+    trainer = prepare(list(map(_sample, (*stories, *weaker, *quiet))), [], [], sorted(register.words), config, sources)
     trainer.fit(partial(draw, _VARIED), config.epochs, folder)
     trainer.fit(partial(draw, _SETTLING), ceil(config.epochs * _SETTLING_EPOCHS), folder, _SETTLING_PACE)
 

@@ -14,7 +14,7 @@ _HINT_DROPOUT = 0.08  # the rules behind the hints miss at times, so the network
 _INITIAL_SPREAD = 0.3
 
 
-def _table(size: int, width: int) -> nn.Embedding:
+def new_table(size: int, width: int) -> nn.Embedding:
     table = nn.Embedding(size, width)
     nn.init.normal_(table.weight, std=_INITIAL_SPREAD)
     return table
@@ -27,7 +27,7 @@ class SoftLexicon(nn.Module):
 
     def __init__(self, words: int, width: int) -> None:
         super().__init__()
-        self.vectors = _table(FIRST_ID + words, width)
+        self.vectors = new_table(FIRST_ID + words, width)
         self.register_buffer("counts", torch.zeros(FIRST_ID + words))
 
     def forward(self, words: Tensor) -> Tensor:
@@ -56,12 +56,15 @@ class InputLayer(nn.Module):
     def __init__(self, manifest: Manifest, config: Config) -> None:
         super().__init__()
         vocabulary, hint_width = manifest.vocabulary, config.hint_width if manifest.hints else 0
-        self.width = config.character_width + config.bigram_width + 4 * config.word_width + hint_width
+        word_width = 0 if config.lattice else config.word_width
+        self.width = config.character_width + config.bigram_width + 4 * word_width + hint_width
         self.token_dropout = config.token_dropout
-        self.characters = _table(FIRST_ID + len(vocabulary.characters), config.character_width)
-        self.bigrams = _table(FIRST_ID + len(vocabulary.bigrams), config.bigram_width) if config.bigram_width else None
-        self.lexicon = SoftLexicon(len(vocabulary.words), config.word_width) if config.word_width else None
-        self.hints = _table(sum(manifest.hints), hint_width) if hint_width else None
+        self.characters = new_table(FIRST_ID + len(vocabulary.characters), config.character_width)
+        self.bigrams = (
+            new_table(FIRST_ID + len(vocabulary.bigrams), config.bigram_width) if config.bigram_width else None
+        )
+        self.lexicon = SoftLexicon(len(vocabulary.words), word_width) if word_width else None
+        self.hints = new_table(sum(manifest.hints), hint_width) if hint_width else None
         self.register_buffer("hint_offsets", torch.tensor([0, *accumulate(manifest.hints)][:-1]), persistent=False)
 
     def forward(self, features: Tensor) -> Tensor:

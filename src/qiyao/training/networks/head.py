@@ -43,7 +43,7 @@ class Head(nn.Module):
             nn.Sequential(Attention(width), nn.Linear(width, outputs, bias=False)) if config.attention else None
         )
         self.from_fed = nn.Linear(fed_width, outputs, bias=False) if fed_width else None
-        self.crf = CRF(task.tags)
+        self.crf = CRF(task)
         if task.threshold is not None:
             self.from_states.bias.data[task.sizes[0] :] = _RARELY
 
@@ -63,9 +63,9 @@ class Head(nn.Module):
         parts = [scores[..., :tags], scores[..., tags:]] if classes else [scores]
         return torch.cat([part.softmax(-1) for part in parts], -1)
 
-    def loss(self, scores: Tensor, targets: Tensor) -> Tensor:
+    def loss(self, scores: Tensor, targets: Tensor, doubts: Tensor) -> Tensor:
         emissions, class_scores = torch.split(scores.float(), self.task.sizes, -1)
-        finding = self._finding_loss(emissions, targets[..., TAG])
+        finding = self._finding_loss(emissions, targets[..., TAG], doubts)
         windows, positions = targets[..., SPAN].nonzero(as_tuple=True)
         if not len(windows):
             return finding
@@ -81,9 +81,9 @@ class Head(nn.Module):
         )
         return finding + self.config.class_loss_weight * self._class_loss(pooled, wanted, 1 - unknown)
 
-    def _finding_loss(self, emissions: Tensor, tags: Tensor) -> Tensor:
+    def _finding_loss(self, emissions: Tensor, tags: Tensor, doubts: Tensor) -> Tensor:
         if self.task.head == "crf":
-            loss: Tensor = self.crf(emissions, tags)
+            loss: Tensor = self.crf(emissions, tags, doubts)
             return loss
         if self.task.head == "text":
             return emissions.sum()

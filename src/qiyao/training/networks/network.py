@@ -1,12 +1,17 @@
 """One input layer and encoder, shared by a head for each task. With the contract tasks, this is LA-DMLM."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 import torch
 from torch import Tensor, nn
 
+from qiyao.runtime.features import WORDS
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
 from qiyao.training.networks.embedding import InputLayer, KeywordVector
 from qiyao.training.networks.head import Head
+from qiyao.training.networks.lattice import LatticeLSTM
 from qiyao.training.networks.transformer import Transformer
 
 
@@ -15,11 +20,16 @@ class Network(nn.Module):
 
     def __init__(self, manifest: Manifest, config: Config) -> None:
         super().__init__()
-        self.dropout = config.dropout
+        self.config = config
         self.input = Transformer(manifest, config) if config.transformer else InputLayer(manifest, config)
-        widths = [self.input.width, *[2 * config.hidden_width] * config.layers]
+        self.beside = InputLayer(manifest, config) if config.transformer and config.join_transformer else None
+        widths = [self.input.width + (self.beside.width if self.beside else 0)]
+        widths += [2 * config.hidden_width] * config.layers
         self.encoder = nn.ModuleList(
-            nn.LSTM(width, config.hidden_width, batch_first=True, bidirectional=True) for width in widths[:-1]
+            LatticeLSTM(width, len(manifest.vocabulary.words), config)
+            if config.lattice and not depth
+            else nn.LSTM(width, config.hidden_width, batch_first=True, bidirectional=True)
+            for depth, width in enumerate(widths[:-1])
         )
         self.keywords = KeywordVector(manifest, config) if config.keyword_width else None
         fed_widths = [config.keyword_width, *(sum(task.sizes) * config.feed_clauses for task in manifest.tasks)]
@@ -33,15 +43,17 @@ class Network(nn.Module):
         """Each task's scores and then its transitions, as the runtime expects them."""
         return self._decode(features, self.input(features))
 
-    def loss(self, features: Tensor, vectors: Tensor, targets: Tensor) -> Tensor:
+    def loss(self, features: Tensor, vectors: Tensor, wanted: Mapping[str, tuple[Tensor, Tensor]]) -> Tensor:
         """The sum of the tasks' losses, for a mean window. `vectors` come from the input layer."""
-        parts = zip(self.heads, self._decode(features, vectors)[::2], targets.unbind(2), strict=True)
-        return torch.stack([head.loss(scores, wanted) for head, scores, wanted in parts]).sum() / len(vectors)
+        parts = zip(self.heads, self._decode(features, vectors)[::2], strict=True)
+        return torch.stack([head.loss(scores, *wanted[head.task.name]) for head, scores in parts]).sum() / len(vectors)
 
     def _decode(self, features: Tensor, vectors: Tensor) -> tuple[Tensor, ...]:
-        states = self._dropped(self.input.encode(vectors) if isinstance(self.input, Transformer) else vectors)
+        states = self.input.encode(vectors) if isinstance(self.input, Transformer) else vectors
+        states = self._dropped(torch.cat([states, self.beside(features)], -1) if self.beside else states)
         for layer in self.encoder:
-            states = self._dropped(layer(states)[0])
+            is_lattice = isinstance(layer, LatticeLSTM)
+            states = self._dropped(layer(states, features[..., WORDS]) if is_lattice else layer(states)[0])
         outputs: list[Tensor] = []
         fed = self.keywords(features) if self.keywords else None
         for head in self.heads:
@@ -50,7 +62,17 @@ class Network(nn.Module):
         return tuple(outputs)
 
     def _dropped(self, states: Tensor) -> Tensor:
-        """One mask for a whole window: drawing one for each character takes a fifth of a step on a CPU."""
         if not self.training:
             return states
-        return states * nn.functional.dropout(torch.ones_like(states[:, :1]), self.dropout)
+        mask = torch.rand_like(states[:, :1] if self.config.steady_dropout else states) >= self.config.dropout
+        return states * (mask.to(states) / (1 - self.config.dropout))
+
+
+class Separate(nn.ModuleList):
+    """A network for each task, which share nothing but their folder."""
+
+    def __init__(self, manifest: Manifest, config: Config) -> None:
+        super().__init__(Network(replace(manifest, tasks=[task]), config) for task in manifest.tasks)
+
+    def forward(self, features: Tensor) -> tuple[Tensor, ...]:
+        return tuple(output for network in self for output in network(features))

@@ -1,35 +1,40 @@
-"""Starting vectors from a BERT's embeddings."""
+"""Start a network's tables from given vectors."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors import safe_open
-from torch import nn
+from torch import Tensor, nn
 
 from qiyao.runtime.features import FIRST_ID, Vocabulary
-from qiyao.training.networks.embedding import InputLayer
+from qiyao.training.corpus.vectors import Vectors
+from qiyao.training.networks.embedding import InputLayer, SoftLexicon
+from qiyao.training.networks.lattice import LatticeLSTM
 
 _SPREAD = 0.4
 
 
-def start_from_bert(layer: InputLayer, vocabulary: Vocabulary, name: str) -> None:
-    """A character gets the main components of its BERT vector, and a bigram or word the mean of its characters'."""
-    tokens = Path(hf_hub_download(name, "vocab.txt")).read_text("utf-8").split("\n")
-    with safe_open(hf_hub_download(name, "model.safetensors"), "pt") as weights:
-        table = weights.get_tensor("bert.embeddings.word_embeddings.weight")
-    rows = {token: row for row, token in enumerate(tokens)}
-    known = [character for character in vocabulary.characters if character.lower() in rows]
-    vectors = table[[rows[character.lower()] for character in known]]
-    components = torch.linalg.svd(vectors - vectors.mean(0), full_matrices=False).U
-    by_character = dict(zip(known, components / components.std() * _SPREAD, strict=True))
-
-    def fill(embedding: nn.Embedding | None, entries: list[str]) -> None:
+def start_tables(network: nn.Module, vocabulary: Vocabulary, vectors: Vectors) -> None:
+    """An entry gets the main components of its vector or, where it has none, the mean of its characters'."""
+    tables: list[tuple[nn.Embedding, Sequence[str]]] = []
+    for module in network.modules():
+        if isinstance(module, InputLayer):
+            tables.append((module.characters, vocabulary.characters))
+            tables += [(module.bigrams, vocabulary.bigrams)] if module.bigrams else []
+        elif isinstance(module, SoftLexicon | LatticeLSTM):
+            tables.append((module.vectors, vocabulary.words))
+    known = sorted({entry for _, entries in tables for entry in entries} & vectors.rows.keys())
+    if len(known) < 2:
+        return
+    widest = max(table.embedding_dim for table, _ in tables)
+    components = _components(torch.from_numpy(vectors.table[[vectors.rows[entry] for entry in known]]), widest)
+    by_entry = dict(zip(known, components, strict=True))
+    for table, entries in tables:
+        width = min(table.embedding_dim, components.shape[1])
         for row, entry in enumerate(entries, FIRST_ID):
-            if embedding and by_character.keys() >= set(entry):
-                parts = [by_character[character][: embedding.embedding_dim] for character in entry]
-                embedding.weight.data[row] = torch.stack(parts).mean(0)
+            if by_entry.keys() >= set(parts := [entry] if entry in by_entry else list(entry)):
+                table.weight.data[row, :width] = torch.stack([by_entry[part] for part in parts]).mean(0)[:width]
 
-    fill(layer.characters, list(vocabulary.characters))
-    fill(layer.bigrams, list(vocabulary.bigrams))
-    fill(layer.lexicon.vectors if layer.lexicon else None, list(vocabulary.words))
+
+def _components(vectors: Tensor, count: int) -> Tensor:
+    components, _, _ = torch.pca_lowrank(vectors, min(2 * count, *vectors.shape), niter=6)
+    return components[:, :count] / components.std() * _SPREAD

@@ -1,0 +1,65 @@
+"""Every model of the LA-DMLM paper, as settings of one network."""
+
+from typing import Any
+
+SHIPPED = "shipped"
+"""Not a model of its own: it goes on from the shipped one."""
+
+_LA_DMLM: dict[str, Any] = {
+    # The paper's table 4.
+    "window": 350,
+    "character_width": 50,
+    "bigram_width": 50,
+    "word_width": 50,
+    "hidden_width": 150,
+    "layers": 1,
+    "batch_size": 16,
+    "learning_rate": 0.0015,
+    "decay": 0.05,
+    "clip": 5.0,
+    "dropout": 0.5,
+    "steady_dropout": False,
+    "weight_decay": 0.0,
+    # Its tasks, without the shipped model's additions.
+    "typed_clauses": False,
+    "class_loss_weight": 1.0,
+    "neutral_parties": False,
+    "hint_width": 0,
+    "augment": False,
+    "adversarial": 0.0,
+    # Where it is silent.
+    "rarest": 1,
+    "most_words": 60_000,
+    "epochs": 30,
+    "patience": 8,
+    "averaging": 1.0,
+    "quantise": False,
+}
+_NO_KNOWLEDGE = {"bigram_width": 0, "word_width": 0}
+_PLAIN_TAGGERS = {"attention": False, "typed_clauses": True, "shared": False}
+_BERT = {
+    "transformer": "google-bert/bert-base-chinese",
+    "join_transformer": True,
+    "window": 250,  # the runtime reads two at a time, and BERT has 512 positions
+    "epochs": 6,
+    "decay": 0.0,
+    "threads": 0,
+}
+
+_CHANGES: dict[str, dict[str, Any]] = {
+    "bilstm-crf": _PLAIN_TAGGERS | _NO_KNOWLEDGE,
+    "lattice-lstm": _PLAIN_TAGGERS | {"bigram_width": 0, "lattice": True},
+    "softlexicon": _PLAIN_TAGGERS,
+    "bert-softlexicon": _PLAIN_TAGGERS | _BERT,
+    "multi-sep-tag": _PLAIN_TAGGERS | _NO_KNOWLEDGE | {"shared": True},
+    "single-task": {"shared": False},
+    "pmlm": _NO_KNOWLEDGE | {"attention": False, "feed_clauses": False},
+    "a-dmlm": _NO_KNOWLEDGE,
+    "la-dmlm": {},
+    "la-dmlm-no-attention": {"attention": False},
+    "la-dmlm-no-knowledge": _NO_KNOWLEDGE,
+    "la-dmlm-no-lexicon": {"bigram_width": 0},
+    "la-dmlm-no-bmes": {"word_width": 0},
+    "la-dmlm-bert": _BERT,
+}
+PRESETS = {name: _LA_DMLM | changes for name, changes in _CHANGES.items()}
