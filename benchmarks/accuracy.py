@@ -11,7 +11,7 @@ from rendering import FORMS
 from scoring import Scores
 
 import qiyao
-from qiyao.batch.pool import core_count
+from qiyao.batch.processes import core_count
 from qiyao.training.formats import read_examples
 
 

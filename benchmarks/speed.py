@@ -18,7 +18,7 @@ from rendering import FORMS
 from timing import QIYAO, seconds, serving
 
 import qiyao
-from qiyao.batch.pool import core_count
+from qiyao.batch.processes import core_count
 from qiyao.document import View
 from qiyao.onnx import THREADS_VARIABLE
 from qiyao.training.formats import read_examples

@@ -16,6 +16,10 @@ class ModelError(QiyaoError):
     """A model folder cannot be loaded."""
 
 
+class ClusterError(QiyaoError):
+    """A cluster cannot be reached, or cannot do the work."""
+
+
 class LedgerError(QiyaoError):
     """A ledger cannot be opened, or cannot take a change."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
-from qiyao.batch.job import extract_document, extract_source
+from qiyao.batch.job import ContractJob, extract_document
 from qiyao.batch.pool import extract_in_workers
 from qiyao.batch.sources import Source, find_sources
 from qiyao.contracts.contract import Contract
@@ -19,7 +19,7 @@ def _folder(model: Location | None) -> Path | None:
 
 def extract(path: Location, *, model: Location | None = None) -> Contract:
     """Read one file, or a folder of one contract's page photos. What cannot be read is a `failed` contract."""
-    return extract_source(Source.at(Path(path)), _folder(model))
+    return ContractJob(Source.at(Path(path))).run(_folder(model))
 
 
 def extract_text(text: str, *, model: Location | None = None) -> Contract:
@@ -27,11 +27,11 @@ def extract_text(text: str, *, model: Location | None = None) -> Contract:
 
 
 def extract_many(
-    paths: Location | Iterable[Location], *, model: Location | None = None, jobs: int = 1, photos: bool = False
+    paths: Location | Iterable[Location], *, model: Location | None = None, jobs: int = 1, photos: bool = False, scheduler: str | None = None
 ) -> Iterator[Contract]:
-    """Read files, folders and zip archives lazily and in order, in `jobs` processes.
+    """Read files, folders and zip archives lazily and in order, in `jobs` processes or on a Dask `scheduler`.
 
     With `photos`, the images in each folder are the pages of one contract.
     """
     locations = [paths] if isinstance(paths, str | PathLike) else paths
-    return extract_in_workers(find_sources(map(Path, locations), photos), _folder(model), jobs)
+    return extract_in_workers(find_sources(map(Path, locations), photos), _folder(model), jobs, scheduler)

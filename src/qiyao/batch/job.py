@@ -1,14 +1,18 @@
-"""One source into one contract, in this process."""
+"""The pieces of work that a worker takes: one source into one contract, or some texts into their events."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from qiyao.batch.sources import Source
+from qiyao.batch.sources import Parcel, Source
 from qiyao.contracts.contract import Contract
 from qiyao.document import Document
-from qiyao.errors import UnreadableError
+from qiyao.errors import QiyaoError, UnreadableError
+from qiyao.news.event import Event
+from qiyao.news.finder import events_many
+from qiyao.runtime.folder import SHIPPED_MODELS
 from qiyao.readers import limits
 from qiyao.readers.formats import Progress
 
@@ -16,15 +20,60 @@ if TYPE_CHECKING:
     from qiyao.contracts.extractor import Extractor
 
 
+T_co = TypeVar("T_co", covariant=True)
+
+CRASHED = "读取时程序崩溃：文件可能已损坏，或内存不足"
+
+
+class Job(Protocol[T_co]):
+    default_model: Path
+    can_stall: bool
+
+    def run(self, model: Path | None, progress: Progress) -> T_co: ...
+
+    def failed(self, reason: str) -> T_co: ...
+
+    def portable(self) -> "Job[T_co]":
+        """The same job, for a machine that does not see this one's disk."""
+
+
+@dataclass
+class ContractJob:
+    source: Source | Parcel
+    default_model = SHIPPED_MODELS / "contracts"
+    can_stall = True
+
+    def run(self, model: Path | None, progress: Progress = lambda: None) -> Contract:
+        return extract_document(partial(self.source.read, progress), self.source.name, model)
+
+    def failed(self, reason: str) -> Contract:
+        return Contract.failed(self.source.name, reason)
+
+    def portable(self) -> "ContractJob":
+        return ContractJob(self.source.parcel()) if isinstance(self.source, Source) else self
+
+
+@dataclass
+class EventsJob:
+    texts: list[str]
+    default_model = SHIPPED_MODELS / "events"
+    can_stall = False
+
+    def run(self, model: Path | None, progress: Progress) -> list[list[Event]]:
+        return list(events_many(self.texts, model=model))
+
+    def failed(self, reason: str) -> list[list[Event]]:
+        raise QiyaoError(reason)
+
+    def portable(self) -> "EventsJob":
+        return self
+
+
 @lru_cache(maxsize=2)
 def _extractor(model: Path | None) -> "Extractor":
     from qiyao.contracts.extractor import Extractor  # a process that only hands out work never pays for this
 
     return Extractor.load(model)
-
-
-def extract_source(source: Source, model: Path | None, progress: Progress = lambda: None) -> Contract:
-    return extract_document(partial(source.read, progress), source.name, model)
 
 
 def extract_document(read: Callable[[], Document], name: str, model: Path | None) -> Contract:

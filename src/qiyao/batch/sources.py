@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
-from typing import Self
+from typing import NamedTuple, Self
 
 from qiyao.batch.archives import member_names, read_member
 from qiyao.document import Document
@@ -16,6 +16,20 @@ from qiyao.readers.text import decode_name
 
 _CLUTTER = re.compile(r"~\$|\.[^.]|__MACOSX$|Thumbs\.db$|desktop\.ini$", re.IGNORECASE)
 _UNDECODED = re.compile("(?<![^/])[^/]*[\udc80-\udcff][^/]*")  # a name that an unzip tool left in GBK
+
+
+class Parcel(NamedTuple):
+    """A source's bytes, or why there are none. It can go to another machine."""
+
+    name: str
+    contents: list[bytes]
+    are_photos: bool = False
+    refusal: str = ""
+
+    def read(self, progress: Progress) -> Document:
+        if self.refusal:
+            raise UnreadableError(self.refusal)
+        return read_photos(self.contents, progress) if self.are_photos else read(self.contents[0], self.name, progress)
 
 
 @dataclass(frozen=True)
@@ -50,9 +64,14 @@ class Source:
             limits.UNPACKED_BYTES.check(sum(photo.stat().st_size for photo in photos))
             return list(map(_read_file, photos))
 
+    def parcel(self) -> Parcel:
+        try:
+            return Parcel(self.name, self.contents(), self.path.is_dir())
+        except UnreadableError as error:
+            return Parcel(self.name, [], refusal=str(error))
+
     def read(self, progress: Progress) -> Document:
-        contents = self.contents()
-        return read_photos(contents, progress) if self.path.is_dir() else read(contents[0], self.name, progress)
+        return self.parcel().read(progress)
 
 
 def find_sources(paths: Iterable[Path], photos: bool = False) -> Iterator[Source]:

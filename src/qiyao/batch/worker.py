@@ -1,13 +1,12 @@
 """A worker process. It reads pickled jobs from its parent on standard input, and answers on standard output.
 
-For each job it sends None whenever it makes progress, then a contract or a model's error.
+For each job it sends None whenever it makes progress, then the result or an error.
 """
 
 import os
 import pickle
 
-from qiyao.batch.job import extract_source
-from qiyao.errors import ModelError
+from qiyao.errors import QiyaoError
 
 
 def serve() -> None:
@@ -19,10 +18,10 @@ def serve() -> None:
             answers.flush()
 
         while jobs.peek(1):
-            source, model = pickle.load(jobs)
+            job, model = pickle.load(jobs)
             try:
-                send(extract_source(source, model, send))
-            except ModelError as error:
+                send(job.run(model, send))
+            except QiyaoError as error:
                 send(error)
 
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from qiyao.batch.pool import core_count, extract_in_workers
+from qiyao.batch.pool import extract_in_workers
+from qiyao.batch.processes import core_count
 from qiyao.batch.sources import Source
 from qiyao.cli import terminal
 from qiyao.cli.common import Format, FormatOption, ModelOption, print_json, refusing

@@ -2,17 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from qiyao.batch.pool import Pool
+from qiyao.batch.processes import default_jobs
+from qiyao.news.finder import events_many
 from qiyao.cli import terminal
-from qiyao.cli.common import DEFAULT_LEDGER, FormatOption, LedgerOption, ModelOption, check_output, refuse, refusing
+from qiyao.cli.common import DEFAULT_LEDGER, FormatOption, JobsOption, SchedulerOption, LedgerOption, ModelOption, check_output, refuse, refusing
 from qiyao.cli.listing import Listing, TableOutput
 from qiyao.exports.events import WIDTHS, event_rows
 from qiyao.exports.files import TABLE_SUFFIXES
 from qiyao.news.files import Report, read_reports
+
+_SMALL = 10**6  # bytes: for less, starting workers costs more than it saves
 
 Files = Annotated[
     list[Path],
@@ -27,13 +34,15 @@ def events(
     format: FormatOption = None,
     column: Column = None,
     model: ModelOption = None,
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """在财经新闻里查找风险事件和涉事公司。"""
     check_output(output, TABLE_SUFFIXES, files)
     counts: Counter[str] = Counter()
     with refusing():
         Listing("风险事件", WIDTHS, Report.to_json, event_rows).deliver(
-            _read(files, column, model, counts), format, output
+            _read(files, column, model, counts, jobs, scheduler), format, output
         )
     terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件")
     raise typer.Exit(1 if counts["problems"] else 0)
@@ -66,13 +75,17 @@ def watch(
     raise typer.Exit(1 if counts["problems"] else 0)
 
 
-def _read(files: list[Path], column: str | None, model: Path | None, counts: Counter[str]) -> Iterator[Report]:
+def _read(files: list[Path], column: str | None, model: Path | None, counts: Counter[str], jobs: int | None = None, scheduler: str | None = None) -> Iterator[Report]:
     def complain(problem: str) -> None:
         counts["problems"] += 1
         terminal.say(problem, "red")
 
-    with terminal.counting("读取新闻") as advance:
-        for report in read_reports({str(file): file for file in files}, complain, column, model):
+    size = 0
+    with suppress(OSError):  # the reader names such a file
+        size = sum(file.stat().st_size for file in files)
+    with terminal.counting("读取新闻") as advance, Pool(model, jobs or default_jobs(), scheduler) as pool:
+        find = partial(events_many, model=model) if size < _SMALL and not (jobs or scheduler) else pool.events
+        for report in read_reports({str(file): file for file in files}, complain, find, column):
             counts.update(texts=1, events=len(report.events))
             advance()
             yield report

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from qiyao.batch.pool import Pool, default_jobs
+from qiyao.batch.pool import Pool
+from qiyao.batch.processes import default_jobs
 from qiyao.batch.sources import find_sources
 from qiyao.cli import common, terminal
 from qiyao.cli.common import Format, FormatOption, ModelOption, refuse, refusing
@@ -26,6 +27,7 @@ def extract(
     photos: common.PhotosOption = False,
     model: ModelOption = None,
     jobs: common.JobsOption = None,
+    scheduler: common.SchedulerOption = None,
 ) -> None:
     """读取合同，列出要素、条款和检查结果。"""
     common.check_output(output, SUFFIXES)
@@ -34,7 +36,7 @@ def extract(
         refuse("这些位置里没有文件")
     statuses: Counter[str] = Counter()
     shown = format or (None if output else Format.table)
-    with refusing(), Pool(model and model.resolve(), min(jobs or default_jobs(), len(sources))) as pool:
+    with refusing(), Pool(model, min(jobs or default_jobs(), len(sources)), scheduler) as pool:
         tracked = terminal.track(pool.extract(sources), len(sources), shown is Format.jsonl)
         contracts = _show(tracked, shown, len(sources), statuses)
         if output:

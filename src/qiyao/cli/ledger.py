@@ -9,7 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
-from qiyao.batch.pool import Pool, default_jobs
+from qiyao.batch.pool import Pool
+from qiyao.batch.processes import default_jobs
 from qiyao.batch.sources import find_sources
 from qiyao.cli import common, terminal
 from qiyao.cli.common import DEFAULT_LEDGER, Format, FormatOption, LedgerOption, ModelOption, refuse, refusing
@@ -27,6 +28,7 @@ def add(
     photos: common.PhotosOption = False,
     model: ModelOption = None,
     jobs: common.JobsOption = None,
+    scheduler: common.SchedulerOption = None,
 ) -> None:
     """把合同加入台账。读过的文件会跳过，中断后重新运行即可继续。"""
     from qiyao.contracts.extractor import DEFAULT_MODEL
@@ -37,7 +39,7 @@ def add(
     if not (sources := [source for source in find_sources(paths, photos) if source.path not in own_files]):
         refuse("这些位置里没有文件")
     outcomes: Counter[str] = Counter()
-    pool, has_problems = Pool(model and model.resolve(), min(jobs or default_jobs(), len(sources))), False
+    pool, has_problems = Pool(model, min(jobs or default_jobs(), len(sources)), scheduler), False
     with refusing(), store.open_ledger(ledger, create=True) as opened, pool:
         with store.writing(opened):
             names = [*store.setting(opened, "our_names"), *(we_are or ())]

@@ -17,8 +17,9 @@ from qiyao.document import Document, View, tidy
 from qiyao.errors import ModelError
 from qiyao.runtime import Prediction, Tagger
 from qiyao.runtime.features import no_hints
+from qiyao.runtime.folder import SHIPPED_MODELS
 
-DEFAULT_MODEL = Path(__file__).parents[1] / "models" / "contracts"
+DEFAULT_MODEL = SHIPPED_MODELS / "contracts"
 
 
 class Extractor:

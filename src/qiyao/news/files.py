@@ -1,14 +1,15 @@
 """The events in files of news."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import tee
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from qiyao.errors import UnreadableError
 from qiyao.news.event import Event, sentence_around
-from qiyao.news.finder import events_many
 from qiyao.readers.news import BadRow, News, read_news
+
+Finder = Callable[[Iterable[str]], Iterator[list[Event]]]
 
 
 class Report(NamedTuple):
@@ -27,7 +28,7 @@ class Report(NamedTuple):
 
 
 def read_reports(
-    files: Mapping[str, Path], complain: Callable[[str], object], column: str | None = None, model: Path | None = None
+    files: Mapping[str, Path], complain: Callable[[str], object], find: Finder, column: str | None = None
 ) -> Iterator[Report]:
     """`files` are by the name to show. A row or a file that cannot be read costs only itself."""
 
@@ -43,5 +44,5 @@ def read_reports(
                 complain(f"{name}：{error}")
 
     first, second = tee(rows())
-    found = events_many((news.text for _, news in first), model=model)
+    found = find(news.text for _, news in first)
     return (Report(*row, events) for events, row in zip(found, second, strict=True))

@@ -10,8 +10,9 @@ from qiyao.news.event import Event, stance_of
 from qiyao.news.pieces import pieces
 from qiyao.news.systems import System, load_system
 from qiyao.readers import limits
+from qiyao.runtime.folder import SHIPPED_MODELS
 
-DEFAULT_MODEL = Path(__file__).parents[1] / "models" / "events"
+DEFAULT_MODEL = SHIPPED_MODELS / "events"
 _CHUNK = 400_000  # characters in hand, so that most lengths of text fill a batch
 
 _system = lru_cache(maxsize=2)(load_system)
@@ -25,14 +26,19 @@ def events(text: str, *, model: str | PathLike[str] | None = None) -> list[Event
 def events_many(texts: Iterable[str], *, model: str | PathLike[str] | None = None) -> Iterator[list[Event]]:
     """The events of each text, lazily and in order. Much quicker than one call a text."""
     system = _system(Path(model).resolve() if model else DEFAULT_MODEL)
+    for chunk in chunks(texts):
+        yield from find_events(system, chunk)
+
+
+def chunks(texts: Iterable[str]) -> Iterator[list[str]]:
     chunk, size = [], 0
     for text in texts:
         limits.CHARACTERS.check(len(text))
         chunk.append(text)
         if (size := size + len(text) + 20) > _CHUNK:
-            yield from find_events(system, chunk)
+            yield chunk
             chunk, size = [], 0
-    yield from find_events(system, chunk)
+    yield chunk
 
 
 def find_events(system: System, texts: Sequence[str]) -> list[list[Event]]:

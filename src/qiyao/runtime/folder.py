@@ -13,6 +13,7 @@ from qiyao.runtime.features import Ids, Vocabulary
 from qiyao.runtime.tags import Task
 
 FORMAT_VERSION = 1
+SHIPPED_MODELS = Path(__file__).parents[1] / "models"
 MANIFEST, VOCABULARY, NETWORK, WEIGHTS = "model.json", "vocabulary.json", "network.onnx", "weights.safetensors"
 
 

@@ -85,8 +85,6 @@ class Config:
     weight_decay: float = 0.05
     clip: float = 5.0
     dropout: float = 0.25
-    steady_dropout: bool = True
-    """One mask for a whole window: drawing one for each character takes a fifth of a step on a CPU."""
     token_dropout: float = 0.05
     adversarial: float = 0.02
     """The size of FGM's push, as a share of the input's. Above 0, a step takes twice as long."""

@@ -10,7 +10,8 @@ from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from qiyao.batch.pool import Pool, default_jobs
+from qiyao.batch.pool import Pool
+from qiyao.batch.processes import default_jobs
 from qiyao.contracts.extractor import DEFAULT_MODEL
 from qiyao.errors import ConflictError, NotFoundError, QiyaoError
 from qiyao.ledger.store import open_ledger

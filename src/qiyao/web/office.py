@@ -16,6 +16,7 @@ from qiyao.ledger.entry import DIRECTIONS, STANDINGS
 from qiyao.ledger.export import export_ledger, export_training
 from qiyao.ledger.store import change_setting, setting, writing
 from qiyao.news.files import read_reports
+from qiyao.news.finder import events_many
 from qiyao.web.contracts import download
 from qiyao.web.service import FILE_BODY, LedgerOf, UploadOf
 
@@ -73,7 +74,7 @@ def hits(ledger: LedgerOf) -> dict[str, Any]:
 def watch_news(upload: UploadOf, ledger: LedgerOf) -> dict[str, Any]:
     """在请求体里的新闻文件中查找与合同对方有关的风险事件。"""
     problems: list[str] = []
-    reports = read_reports({upload.name: upload.path}, problems.append)
+    reports = read_reports({upload.name: upload.path}, problems.append, events_many)
     return {"hits": list(watch.watch(ledger, reports)), "problems": problems[:_SHOWN_HITS]}
 
 

@@ -62,10 +62,10 @@ class Network(nn.Module):
         return tuple(outputs)
 
     def _dropped(self, states: Tensor) -> Tensor:
+        """One mask for a whole window: drawing one for each character takes a fifth of a step on a CPU."""
         if not self.training:
             return states
-        mask = torch.rand_like(states[:, :1] if self.config.steady_dropout else states) >= self.config.dropout
-        return states * (mask.to(states) / (1 - self.config.dropout))
+        return states * nn.functional.dropout(torch.ones_like(states[:, :1]), self.config.dropout)
 
 
 class Separate(nn.ModuleList):

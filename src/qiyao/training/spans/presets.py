@@ -18,7 +18,6 @@ _LA_DMLM: dict[str, Any] = {
     "decay": 0.05,
     "clip": 5.0,
     "dropout": 0.5,
-    "steady_dropout": False,
     "weight_decay": 0.0,
     # Its tasks, without the shipped model's additions.
     "typed_clauses": False,
@@ -30,9 +29,9 @@ _LA_DMLM: dict[str, Any] = {
     # Where it is silent.
     "rarest": 1,
     "most_words": 60_000,
-    "epochs": 30,
-    "patience": 8,
-    "averaging": 1.0,
+    "epochs": 40,
+    "patience": 12,
+    "averaging": 3.0,
     "quantise": False,
 }
 _NO_KNOWLEDGE = {"bigram_width": 0, "word_width": 0}
@@ -42,6 +41,7 @@ _BERT = {
     "join_transformer": True,
     "window": 250,  # the runtime reads two at a time, and BERT has 512 positions
     "epochs": 6,
+    "averaging": 0.5,
     "decay": 0.0,
     "threads": 0,
 }
