@@ -28,8 +28,9 @@ from qiyao.training.spans.scoring import outcomes
 from qiyao.training.tally import Tally
 
 SEALED = Path(__file__).parents[1] / "corpus" / "sealed"
-BUDGET = {"contracts": {"epochs": 15, "patience": 0}}
-BEST = {"resume": {}, "weibo": {}}
+BUDGET = {"contracts": {"epochs": 10, "patience": 0}}
+PLAIN_BERT = {"layers": 0, "join_transformer": False, "attention": False, "dropout": 0.1, "adversarial": 0.05}
+BEST = {"resume": PLAIN_BERT, "weibo": PLAIN_BERT | {"epochs": 10}}
 """Changes to `la-dmlm-bert`, chosen on each dev set."""
 SEEDS = {"single-task": 3, "la-dmlm": 3}
 SAME_AS = {"la-dmlm-no-knowledge": "a-dmlm"}
@@ -137,7 +138,9 @@ def print_tables(folder):
     ):
         print_table(names, {preset: row(preset, columns, published) for preset, published in table.items()})
     best = results_of("weibo", "best", folder)
-    print_table(["Weibo, `best`"], {name: cells([r["labels"][name] for r in best], f1) for name, f1 in ON_WEIBO.items()})
+    print_table(
+        ["Weibo, `best`"], {name: cells([r["labels"][name] for r in best], f1) for name, f1 in ON_WEIBO.items()}
+    )
 
 
 def main(data: Path, runs: Path = Path("runs/paper"), jobs: int = 2, only: str = "*"):

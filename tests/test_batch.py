@@ -9,7 +9,7 @@ from zipfile import ZipFile, ZipInfo
 import pytest
 
 import qiyao
-from qiyao.batch import pool
+from qiyao.batch import processes
 from qiyao.batch.sources import find_sources
 
 
@@ -95,8 +95,8 @@ worker.serve()
 
 
 def test_a_crash_or_a_hang_costs_one_file_and_leaves_nothing(cases, tmp_path, monkeypatch):
-    monkeypatch.setattr(pool, "COMMAND", [sys.executable, "-c", FAULTY_WORKER])
-    monkeypatch.setattr(pool, "STALL_SECONDS", 8)
+    monkeypatch.setattr(processes, "COMMAND", [sys.executable, "-c", FAULTY_WORKER])
+    monkeypatch.setattr(processes, "STALL_SECONDS", 8)
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     good = cases / "text-plain.txt"
     contracts = list(qiyao.extract_many(["crash", good, "hang", good]))

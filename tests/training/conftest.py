@@ -18,3 +18,19 @@ def data(tmp_path_factory):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(content, "utf-8")
     return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """Makes the folder of a small, untrained BERT that knows some characters."""
+    from transformers import BertConfig, BertModel
+
+    def make(characters):
+        folder, tokens = tmp_path_factory.mktemp("bert"), ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
+        tokens += sorted(set(characters) - set("\n "))
+        sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+        BertModel(BertConfig(vocab_size=len(tokens), **sizes)).half().save_pretrained(folder)
+        (folder / "vocab.txt").write_text("\n".join(tokens), "utf-8")
+        return folder
+
+    return make

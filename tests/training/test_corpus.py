@@ -7,14 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qiyao.contracts.labels import CLAUSES
+from qiyao.errors import UnreadableError
 from qiyao.runtime.features import Vocabulary
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
 from qiyao.training.contracts import damage, recombine, redraw
-from qiyao.training.contracts.recipe import Recipe, to_sample
+from qiyao.training.contracts.recipe import DRAFTED, Recipe
 from qiyao.training.corpus.example import Edit, Example, Mark
-from qiyao.training.formats import parse_markup, read_examples
 from qiyao.training.corpus.samples import TAG, Sample, Target, define_task, encode
+from qiyao.training.formats import parse_markup, read_examples
+from qiyao.training.spans.targets import to_sample
 from qiyao.values import parse_amount
 
 CORPUS = Path(__file__).parents[2] / "corpus"
@@ -30,7 +32,7 @@ def texts(example):
 
 @pytest.fixture(scope="module")
 def drafted():
-    return read_examples(CORPUS / "train")
+    return read_examples(DRAFTED)
 
 
 def test_the_corpus_parses_and_the_sealed_set_is_apart(drafted):
@@ -42,7 +44,7 @@ def test_the_corpus_parses_and_the_sealed_set_is_apart(drafted):
 
 @pytest.mark.parametrize("markup", ["[[NUM|1", "1]]", "[[WHAT|1]]"])
 def test_bad_markup_names_its_file(markup):
-    with pytest.raises(ValueError, match="lease-01"):
+    with pytest.raises(UnreadableError, match="lease-01"):
         parse_markup(markup, "lease-01")
 
 
@@ -86,13 +88,9 @@ def test_the_recipe_repeats_with_its_seed_and_its_spans_hold_no_padding(drafted,
     assert all(span and span == span.strip() for span in spans)
 
 
-@given(
-    st.dictionaries(
-        st.sampled_from("xyz"), st.lists(st.integers(0, 20), min_size=2, max_size=5, unique=True), min_size=1
-    )
-)
-def test_nested_and_touching_spans_survive_tagging(edges):
-    spans = {(label, *sorted(cuts)[i : i + 2]) for label, cuts in edges.items() for i in range(len(cuts) - 1)}
+@given(st.sets(st.tuples(st.sampled_from(["x", "y", "a b"]), st.integers(0, 12), st.integers(1, 8)), min_size=1))
+def test_nested_crossing_and_touching_spans_survive_tagging(drawn):
+    spans = {(label, start, start + length) for label, start, length in drawn}
     sample = Sample("文" * 20, np.zeros((20, 0), np.int64), {"t": [Target(*span) for span in spans]})
     task = define_task("t", [sample] * 9, Config())
     tags = encode(sample, Manifest(Vocabulary("文", [], []), [task], [], 20, {})).targets[1:-1, 0, TAG]

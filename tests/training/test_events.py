@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 import torch
-from transformers import BertConfig, BertModel
 
 import qiyao
 from qiyao.errors import ModelError
@@ -46,21 +45,11 @@ def test_the_command_trains_on_the_contests_file_and_evaluates(command, tmp_path
 
 
 @pytest.mark.parametrize("encoder", ["built-in", "folder"])
-def test_the_ensemble_finds_the_type_and_then_its_subject(tmp_path, encoder):
+def test_the_ensemble_finds_the_type_and_then_its_subject(tmp_path, encoder, tiny_bert):
     settings = SMALL.replace("12", "25") + "folds = 2\nkeywords = 4\naugment = false\n"
     if encoder == "folder":
-        tokens = [
-            "[PAD]",
-            "[UNK]",
-            "[CLS]",
-            "[SEP]",
-            "[MASK]",
-            *sorted(set("".join(i.text for i in TOY) + "哪家公司?违约业绩")),
-        ]
-        sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
-        BertModel(BertConfig(vocab_size=len(tokens), **sizes)).save_pretrained(tmp_path / "bert")
-        (tmp_path / "bert/vocab.txt").write_text("\n".join(tokens), "utf-8")
-        settings = SMALL + f"folds = 1\ntransformer = '{tmp_path / 'bert'}'\n"
+        bert = tiny_bert("".join(item.text for item in TOY) + "哪家公司?违约业绩")
+        settings = SMALL + f"folds = 1\ntransformer = '{bert}'\n"
         settings += "transformer_layers = 1\ntransformer_learning_rate = 0.005\n"
     (config := tmp_path / "a.toml").write_text(settings)
     train_events(TOY, TOY, "ccks2020-small", config, tmp_path / "m")
@@ -93,7 +82,7 @@ def test_keywords_come_from_each_types_wording_and_not_from_names():
 def test_focal_loss_follows_its_formula_and_skips_unknown_classes():
     head = Head(Task("t", ["", "B-x", "I-x"], "ab", "text", 0.5), 4, 0, Config(focal_gamma=2.0, class_loss_weight=1.0))
     first_holds_second_unknown = torch.tensor([[[0, 1, 0b01, 0b10]]])
-    assert head.loss(torch.tensor([[[0.0, 9.0]]]), first_holds_second_unknown) == pytest.approx(
+    assert head.loss(torch.tensor([[[0.0, 9.0]]]), first_holds_second_unknown, torch.zeros(1, 2)) == pytest.approx(
         0.5 * 0.5**2 * 0.6931, 1e-3
     )
 

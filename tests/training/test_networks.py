@@ -1,24 +1,26 @@
-from dataclasses import replace
-from pathlib import Path
+from itertools import pairwise, product
+from math import exp, log
 
+import numpy as np
 import pytest
 import torch
 
-import qiyao
-from qiyao.contracts.cues import HINT_SIZES
+from qiyao.runtime.features import WORDS, Vocabulary, no_hints
+from qiyao.runtime.tags import Task
 from qiyao.training.config import Config
-from qiyao.training.contracts.recipe import to_sample
-from qiyao.training.formats import parse_markup
+from qiyao.training.corpus.samples import IMPOSSIBLE
+from qiyao.training.corpus.vocabulary import build_vocabulary
 from qiyao.training.networks.crf import CRF
 from qiyao.training.networks.embedding import SoftLexicon
-from qiyao.training.trainer import prepare
+from qiyao.training.networks.lattice import LatticeLSTM
 
-PAPER = Config().changed_by(Path(__file__).parents[2] / "recipes" / "la-dmlm.toml")
-TINY = {"hidden_width": 24, "batch_size": 2, "learning_rate": 0.03, "dropout": 0.05, "threads": 1}
-DEAL = parse_markup(
-    "甲方：[[JNAME|恒澜公司]]\n乙方：[[YNAME|瓯力公司]]\n电话/传真：[[YTELE,YCZ|86920431]]\n"
-    "[[支付|验收后付款。]]\n[[生效条件|双方各执[[JFEN,YFEN|两]]份后生效。]]\n"
-)
+TASK = Task("t", ["", "B-x", "I-x"])
+CERTAIN = torch.full((2, 2), IMPOSSIBLE)
+
+
+def words_of(text, lexicon):
+    vocabulary = Vocabulary("".join(sorted(set(text))), [], lexicon)
+    return torch.from_numpy(vocabulary.featurise(text, no_hints(text))[np.newaxis, 1:-1, WORDS])
 
 
 def test_lexicon_sets_follow_the_worked_example():
@@ -26,43 +28,52 @@ def test_lexicon_sets_follow_the_worked_example():
     lexicon = SoftLexicon(words=4, width=1)
     lexicon.counts[2:] = torch.tensor([3, 1, 2, 4])
     lexicon.vectors.weight.data[2:, 0] = torch.tensor([10, 20, 30, 40])
-    words = torch.tensor([[[0, 2, 0, 4], [5, 3, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]])
     wanted = [
         [4 * (3 * 10 + 2 * 30) / 5, 0, 0, 0],
         [4 * 20 / 10, 4 * 2 * 30 / 10, 4 * 3 * 10 / 10, 4 * 4 * 40 / 10],
         [0, 4 * 2 * 30 / 3, 4 * 20 / 3, 0],
         [0, 0, 4 * 30, 0],
     ]
-    torch.testing.assert_close(lexicon(words)[0], torch.tensor(wanted))
+    torch.testing.assert_close(
+        lexicon(words_of("中山西路", ["中山", "山西", "中山西路", "山"]))[0], torch.tensor(wanted)
+    )
+
+
+def test_word_counts_are_the_training_texts_and_an_unseen_word_counts_once():
+    vocabulary, counts = build_vocabulary(["中山中山路"], ["山西", "中山"], Config(word_width=1, rarest=1))
+    assert dict(zip(vocabulary.words, counts, strict=True)) == {"中山": 2, "山西": 1}
+
+
+def test_a_lattice_word_enters_at_its_last_character_in_each_direction():
+    torch.manual_seed(0)
+    lattice, vectors = LatticeLSTM(3, 1, Config(hidden_width=2, word_width=2)).eval(), torch.randn(1, 6, 3)
+    with_word, without = (lattice(vectors, words_of("在中山西路上", words)) for words in (["中山西"], ["上在"]))
+    changed = (with_word != without)[0].reshape(6, 2, 2).any(-1).T.int().tolist()
+    assert changed == [[0, 0, 0, 1, 1, 1], [1, 1, 0, 0, 0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("chance", "agreeing"),
+    [(0, {"1200": 1}), (0.5, {"1200": 1, "1201": 0.5, "1202": 1, "1210": 0.5, "1211": 0.25, "1212": 0.5})],
+    ids=["fully labelled", "partly labelled"],
+)
+def test_the_crf_loss_matches_a_sum_over_all_paths(chance, agreeing):
+    torch.manual_seed(0)
+    crf, emissions = CRF(TASK), torch.randn(1, 4, 3)
+    crf.transitions.data = torch.randn(3, 3)
+
+    def weight(path):
+        moves = sum(crf.transitions[pair].item() for pair in pairwise(path))
+        return exp(emissions[0, range(4), path].sum() + moves)
+
+    total = sum(map(weight, product(range(3), repeat=4)))
+    agreed = sum(share * weight(tuple(map(int, path))) for path, share in agreeing.items())
+    doubts = torch.tensor([[log(chance), 0]]) if chance else CERTAIN[:1]
+    assert crf(emissions, torch.tensor([[1, 2, 0, 0]]), doubts).item() == pytest.approx(log(total / agreed), 1e-4)
 
 
 def test_the_crf_gradient_matches_finite_differences():
     torch.manual_seed(0)
-    crf, tags = CRF(["", "B-x", "I-x"]).double(), torch.tensor([[0, 1, 2, 0], [1, 2, 2, 1]])
+    crf, tags = CRF(TASK).double(), torch.tensor([[0, 1, 2, 0], [1, 2, 2, 1]])
     emissions = torch.randn(2, 4, 3, dtype=torch.double, requires_grad=True)
-    assert torch.autograd.gradcheck(lambda scores, _: crf(scores, tags), (emissions, crf.transitions))
-
-
-@pytest.mark.parametrize(
-    "config",
-    [
-        Config(),
-        PAPER,
-        replace(PAPER, attention=False, feed_clauses=False),
-        replace(PAPER, bigram_width=0, word_width=0),
-        replace(PAPER, clauses=False),
-        replace(PAPER, elements=False),
-    ],
-    ids=["shipped", "paper", "no attention or feed", "characters only", "elements only", "clauses only"],
-)
-def test_each_architecture_learns_a_contract_and_exports_it(config, tmp_path):
-    config = replace(config, pretrained_characters="", **TINY)
-    samples = [to_sample(DEAL, config)] * 70
-    prepare(samples, [], HINT_SIZES, {"公司", "验收", "付款"}, config, {}).fit(lambda _: samples, 4, tmp_path)
-    contract = qiyao.extract_text(DEAL.text, model=tmp_path)
-    wanted = {
-        mark
-        for mark in DEAL.marks
-        if (config.clauses if mark.label in ("payment", "effectiveness") else config.elements)
-    }
-    assert {(span.label, span.start, span.end) for span in (*contract.elements, *contract.clauses)} == wanted
+    assert torch.autograd.gradcheck(lambda scores, _: crf(scores, tags, CERTAIN), (emissions, crf.transitions))

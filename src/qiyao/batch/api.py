@@ -27,7 +27,12 @@ def extract_text(text: str, *, model: Location | None = None) -> Contract:
 
 
 def extract_many(
-    paths: Location | Iterable[Location], *, model: Location | None = None, jobs: int = 1, photos: bool = False, scheduler: str | None = None
+    paths: Location | Iterable[Location],
+    *,
+    model: Location | None = None,
+    jobs: int = 1,
+    photos: bool = False,
+    scheduler: str | None = None,
 ) -> Iterator[Contract]:
     """Read files, folders and zip archives lazily and in order, in `jobs` processes or on a Dask `scheduler`.
 

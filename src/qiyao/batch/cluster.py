@@ -49,7 +49,7 @@ class Cluster:
             stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"}))
             try:
                 self._client: Any = stack.enter_context(
-                    distributed.Client(self._address, timeout=WAIT_SECONDS, set_as_default=False)
+                    distributed.Client(self._address, timeout=WAIT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
                 )
             except (OSError, ValueError, TypeError, RuntimeError) as error:
                 raise ClusterError(f"连不上调度器 {self._address}：{error}") from error

@@ -12,9 +12,9 @@ from qiyao.document import Document
 from qiyao.errors import QiyaoError, UnreadableError
 from qiyao.news.event import Event
 from qiyao.news.finder import events_many
-from qiyao.runtime.folder import SHIPPED_MODELS
 from qiyao.readers import limits
 from qiyao.readers.formats import Progress
+from qiyao.runtime.folder import SHIPPED_MODELS
 
 if TYPE_CHECKING:
     from qiyao.contracts.extractor import Extractor

@@ -11,13 +11,23 @@ import typer
 
 from qiyao.batch.pool import Pool
 from qiyao.batch.processes import default_jobs
-from qiyao.news.finder import events_many
 from qiyao.cli import terminal
-from qiyao.cli.common import DEFAULT_LEDGER, FormatOption, JobsOption, SchedulerOption, LedgerOption, ModelOption, check_output, refuse, refusing
+from qiyao.cli.common import (
+    DEFAULT_LEDGER,
+    FormatOption,
+    JobsOption,
+    LedgerOption,
+    ModelOption,
+    SchedulerOption,
+    check_output,
+    refuse,
+    refusing,
+)
 from qiyao.cli.listing import Listing, TableOutput
 from qiyao.exports.events import WIDTHS, event_rows
 from qiyao.exports.files import TABLE_SUFFIXES
 from qiyao.news.files import Report, read_reports
+from qiyao.news.finder import events_many
 
 _SMALL = 10**6  # bytes: for less, starting workers costs more than it saves
 
@@ -75,7 +85,14 @@ def watch(
     raise typer.Exit(1 if counts["problems"] else 0)
 
 
-def _read(files: list[Path], column: str | None, model: Path | None, counts: Counter[str], jobs: int | None = None, scheduler: str | None = None) -> Iterator[Report]:
+def _read(
+    files: list[Path],
+    column: str | None,
+    model: Path | None,
+    counts: Counter[str],
+    jobs: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[Report]:
     def complain(problem: str) -> None:
         counts["problems"] += 1
         terminal.say(problem, "red")

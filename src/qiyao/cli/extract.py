@@ -14,7 +14,7 @@ from qiyao.batch.sources import find_sources
 from qiyao.cli import common, terminal
 from qiyao.cli.common import Format, FormatOption, ModelOption, refuse, refusing
 from qiyao.contracts.contract import Contract
-from qiyao.exports.cells import STATUSES
+from qiyao.exports.cells import COLUMNS, STATUSES, Column, field_column
 from qiyao.exports.files import SUFFIXES, export
 
 
@@ -40,11 +40,17 @@ def extract(
         tracked = terminal.track(pool.extract(sources), len(sources), shown is Format.jsonl)
         contracts = _show(tracked, shown, len(sources), statuses)
         if output:
-            common.write_output(partial(export, contracts), output)
+            common.write_output(partial(export, contracts, columns=_columns(model)), output)
         else:
             deque(contracts, maxlen=0)
     terminal.say_summary(statuses, STATUSES)
     raise typer.Exit(0 if statuses["ok"] == len(sources) else 1)
+
+
+def _columns(model: Path | None) -> list[Column]:
+    from qiyao.contracts.extractor import own_labels
+
+    return [*COLUMNS, *map(field_column, own_labels(model) if model else ())]
 
 
 def _show(

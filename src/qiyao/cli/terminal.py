@@ -19,7 +19,7 @@ from rich.text import Text
 from qiyao.contracts.comparison import Change
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.labels import TERMS
-from qiyao.exports.cells import COLUMNS, STATUSES, Cell, label_name, shown_value
+from qiyao.exports.cells import COLUMNS, STATUSES, Cell, cell_of, label_name, shown_value
 from qiyao.exports.sheets import FINDINGS, ITEMS, PAYMENTS, term_cell
 
 _LEGEND = "带 ? 的值把握不大，请对照原文核对"
@@ -89,11 +89,12 @@ def print_details(contract: Contract) -> None:
     if contract.status == "failed":
         return
     cells = {column.header: column.cell(contract) for column in COLUMNS if column.header != FINDINGS.name}
+    cells |= {label: cell_of(*contract.answers(label)) for label in contract.own_labels}
     cells |= {TERMS[label]: term_cell(label, term) for label, term in contract.terms.items()}
     table = Table(Column(style="cyan", no_wrap=True), Column(overflow="fold"), box=box.SIMPLE, show_header=False)
     for header, cell in cells.items():
         if cell.value is not None:
-            table.add_row(header, _text(cell))
+            table.add_row(_plain(header), _text(cell))
     counts = Counter(label_name(clause.label) for clause in contract.clauses)
     if counts:
         table.add_row("条款", _plain("，".join(f"{name} {count} 段" for name, count in counts.items())))

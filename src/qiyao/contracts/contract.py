@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Generic, Literal, Self, TypeVar, overload
 
-from qiyao.contracts.labels import LIST_LABELS, Side, party_label
+from qiyao.contracts.labels import ELEMENTS, LIST_LABELS, Side, party_label
 from qiyao.contracts.records import Finding, Item, Payment, Term, json_value
 from qiyao.document import Box, Document
 from qiyao.values import YearMonth
@@ -130,6 +130,11 @@ class Contract:
     def answers(self, label: str) -> list[Field[Any]]:
         """The fields with a label: one at most, except for `subject` and `dispute_method`."""
         return [answer for answer in self.fields if answer.label == label]
+
+    @property
+    def own_labels(self) -> list[str]:
+        """Of the fields that a user's own model adds."""
+        return [answer.label for answer in self.fields if answer.label not in ELEMENTS]
 
     @property
     def party_a(self) -> Party:

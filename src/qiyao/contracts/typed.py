@@ -18,7 +18,7 @@ _TABLE_REACH = 6000
 def value_of(span: Span, view: View, start_date: date | YearMonth | None) -> Any:
     kind, (start, end) = kind_of(span.label), view.from_original(span.start, span.end)
     written = view.text[start:end]
-    if span.label.endswith("_date"):
+    if kind.endswith("_date"):
         return parse_date(written, after=start_date if kind == "end_date" else None)
     if kind.startswith("total"):
         return _amount(view.text, start, end)

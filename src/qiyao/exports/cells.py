@@ -84,7 +84,7 @@ _WIDTHS = {"name": 32, "address": 38, "bank": 32, "account_name": 32, "title": 2
 _WIDTHS |= {"contract_number": 22, "tax_id": 22, "invoice_type": 17, "signing_place": 18, "phone": 16, "fax": 16}
 
 
-def _column(label: str) -> Column:
+def field_column(label: str) -> Column:
     name = label_name(label)
     width = _WIDTHS.get(kind_of(label), 13 if label.endswith("date") else 2 * len(name) + 4)
     return Column(name, width, lambda contract: cell_of(*contract.answers(label)))
@@ -96,13 +96,13 @@ _TERMS = [label for label in ELEMENTS if label not in (*_LEADING, *PARTY_LABELS)
 COLUMNS = [
     Column("文件", 30, lambda contract: Cell(contract.source)),
     Column("状态", 10, lambda contract: Cell(STATUSES[contract.status], bool(contract.problems))),
-    *map(_column, _LEADING),
+    *map(field_column, _LEADING),
     Column("付款方", 10, lambda contract: Cell(SIDE_NAMES[contract.buyer] if contract.buyer else None)),
     Column("合同金额", 18, lambda contract: cell_of(contract.total)),
     Column("币种", 8, lambda contract: Cell(contract.total.currency if contract.total else None)),
     Column("金额大写", 30, _in_words),
     Column("检查结果", 40, lambda contract: Cell("；".join(finding.message for finding in contract.findings) or None)),
-    *map(_column, _TERMS),
-    *(_column(label) for label in PARTY_LABELS if label not in _LEADING),
+    *map(field_column, _TERMS),
+    *(field_column(label) for label in PARTY_LABELS if label not in _LEADING),
     Column("问题", 60, lambda contract: Cell("；".join(contract.problems) or None, bool(contract.problems))),
 ]

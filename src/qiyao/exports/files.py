@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
@@ -54,6 +54,8 @@ def write_table(name: str, widths: dict[str, int], rows: Iterable[list[Cell]], p
 
 
 def export(contracts: Iterable[Contract], path: Path, columns: Sequence[Column] = COLUMNS) -> Path:
+    columns = list(_distinct(columns))
+
     def row(contract: Contract) -> list[Cell]:
         cells = {column.header: column.cell(contract) for column in columns}
         return [*cells.values(), Cell("、".join(name for name in cells if cells[name].doubtful))]
@@ -70,6 +72,14 @@ def export(contracts: Iterable[Contract], path: Path, columns: Sequence[Column] 
             from qiyao.exports.workbook import write_workbook
 
             return write_whole(partial(write_workbook, contracts, columns), path)
+
+
+def _distinct(columns: Iterable[Column]) -> Iterator[Column]:
+    """A user's own column may have the name of one of ours."""
+    taken: set[str] = set()
+    for column in columns:
+        yield column._replace(header=f"{column.header}（自定义）") if column.header in taken else column
+        taken.add(column.header)
 
 
 def write_whole(write: Callable[[Path], object], path: Path) -> Path:

@@ -8,7 +8,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from qiyao.contracts.contract import Contract, Span
-from qiyao.contracts.labels import CLAUSES
 from qiyao.exports.cells import STATUSES, Cell, label_name
 from qiyao.exports.sheets import FINDINGS, ITEMS, ORIGINS, OTHER_TERMS, PAYMENTS, Row, Sheet
 
@@ -76,15 +75,17 @@ def _cell(cell: Cell, span: tuple[int, int] | None, prefix: str) -> str:
 def _marked(contract: Contract, anchors: set[int], prefix: str) -> Iterator[str]:
     """Spans nest and overlap, so the text is cut at every edge and each piece is styled by what covers it."""
     flagged = [Span("finding", "", *place, 1) for finding in contract.findings for place in finding.spans]
-    starting = defaultdict(list)
+    starting, clauses = defaultdict(list), {clause.label for clause in contract.clauses}
     for span in (*contract.clauses, *contract.elements, *flagged):
         starting[span.start].append(span)
     edges = {0, len(contract.text), *anchors, *starting, *(span.end for spans in starting.values() for span in spans)}
     covering: list[Span] = []
     for start, end in pairwise(sorted(edges)):
         covering = [span for span in covering if span.end > start] + starting.get(start, [])
-        yield from (f'<i data-name="{label_name(s.label)}"></i>' for s in starting.get(start, []) if s.label in CLAUSES)
-        kinds = {"clause" if s.label in CLAUSES else "finding" if s.label == "finding" else "element" for s in covering}
+        yield from (
+            f'<i data-name="{escape(label_name(s.label))}"></i>' for s in starting.get(start, []) if s.label in clauses
+        )
+        kinds = {"clause" if s.label in clauses else "finding" if s.label == "finding" else "element" for s in covering}
         names = "、".join(label_name(span.label) for span in covering if span.label != "finding")
         attributes = {"id": f"{prefix}{start}" * (start in anchors), "class": " ".join(sorted(kinds)), "title": names}
         written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)

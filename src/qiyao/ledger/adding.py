@@ -12,7 +12,7 @@ from qiyao.errors import UnreadableError
 from qiyao.ledger.entry import load_contract
 from qiyao.ledger.index import forget_accounts, mark_new_accounts, pairs_of, refresh, relink
 from qiyao.ledger.review import check_revision, note_history
-from qiyao.ledger.store import Ledger, writing
+from qiyao.ledger.store import Ledger, change_setting, setting, writing
 from qiyao.ledger.stored import pack
 
 OUTCOMES = {"added": "新增", "updated": "重新读取", "known": "已在台账", "failed": "失败"}
@@ -88,6 +88,8 @@ def store(ledger: Ledger, contents: list[bytes], contract: Contract, model: str)
         id = ledger.execute(insert, [digest, model, *pack(contract)]).lastrowid or 0
         ledger.executemany("INSERT INTO files VALUES (?, ?, ?)", ([id, *file] for file in enumerate(contents)))
         refresh(ledger, id, contract, {})
+    if contract.own_labels:
+        change_setting(ledger, "columns", list(dict.fromkeys([*setting(ledger, "columns"), *contract.own_labels])))
     ledger.execute("INSERT INTO texts (rowid, pairs) VALUES (?, ?)", [id, pairs_of(contract.text)])
     return Added(contract.source, "updated" if old else "added", id, contract.problems)
 

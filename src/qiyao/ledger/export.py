@@ -25,7 +25,9 @@ _LEADING = [
 
 def _own_column(name: str) -> Column:
     def cell(entry: Entry) -> Cell:
-        text = entry.columns.get(name)
+        if name not in entry.columns:
+            return cell_of(*entry.answers(name))
+        text = entry.columns[name]
         amount = parse_amount(text) if text and name == "已付" else None
         return Cell(text if amount is None else amount)
 

@@ -48,6 +48,8 @@ def shown(key: str, contract: Contract, decisions: Decisions) -> str:
         return cell_of(*contract.answers(key)).readable
     if key in TERMS:
         return term_cell(key, contract.terms[key]).readable if key in contract.terms else ""
+    if key.startswith(COLUMN_PREFIX) and key not in decisions:
+        return cell_of(*contract.answers(key.removeprefix(COLUMN_PREFIX))).readable
     value = contract.buyer if key == "buyer" else decisions.get(key)
     return CHOICES.get(key, {}).get(value) or str(value or "")
 
@@ -149,6 +151,8 @@ def _choice(key: str, text: str) -> Any:
 def _note(decision: Decision, contract: Contract, decisions: Decisions, ledger: Ledger, id: int) -> Any:
     key, text = decision.key, (contract.text[decision.start : decision.end] or decision.text).strip()
     if decision.action == "confirm":
+        if key.startswith(COLUMN_PREFIX):
+            return shown(key, contract, decisions) or None
         return contract.buyer if key == "buyer" else decisions.get(key)
     if not text or key.startswith(COLUMN_PREFIX):
         return text or None

@@ -49,7 +49,7 @@ def unpack(packed: str, glyphs: bytes | None, decisions: Decisions) -> Contract:
         for key, answers in decisions.items()
         if key in ELEMENTS | TERMS
     }
-    answers = [field for field in record["fields"] if field["label"] not in decided]
+    answers = [field for field in record["fields"] if field["label"] not in decided.keys() & ELEMENTS]
     answers += [{"label": label, "score": 1.0, **answer} for label in ELEMENTS for answer in decided.get(label, ())]
     order = {label: place for place, label in enumerate(ELEMENTS)}
     contract = Contract(
@@ -75,7 +75,8 @@ def _still_placed(answer: dict[str, Any], document: Document) -> dict[str, Any]:
 
 def _field(answer: dict[str, Any], document: Document) -> Field[Any]:
     span = Span.within(document, answer["label"], answer["start"], answer["end"], answer["score"])
-    return Field(**vars(span), value=typed(answer["label"], answer["value"]), currency=answer.get("currency"))
+    value = typed(span.label, answer["value"]) if span.label in ELEMENTS else answer["value"]
+    return Field(**vars(span), value=value, currency=answer.get("currency"))
 
 
 def _term(label: str, answer: dict[str, Any] | None) -> Term | None:

@@ -49,6 +49,13 @@ class _Place:
     best_epoch: int = 0
     best_score: float = -1.0
     best_weights: dict[str, Tensor] | None = None
+    stale: int = 0
+    """Epochs since the score last rose, once it has left 0."""
+
+    def note(self, score: float, network: nn.Module) -> None:
+        self.stale = self.stale + 1 if 0 < self.best_score >= score else 0
+        if score >= self.best_score:
+            self.best_epoch, self.best_score, self.best_weights = self.epoch, score, deepcopy(network.state_dict())
 
 
 class Trainer:
@@ -66,13 +73,13 @@ class Trainer:
         """One round at `pace` of the learning rate. It writes the epoch that `judge` scores best, or else the last."""
         self._rounds += 1
         network, config = self.network.to(self._device), self._config
-        optimiser, averaged = self._optimiser(), deepcopy(network) if config.averaging else network
+        optimiser, averaged = self._optimiser(), deepcopy(network).to(self._device) if config.averaging else network
         parts: dict[str, Any] = {"network": network, "averaged": averaged, "optimiser": optimiser}
         place = self._resumed(folder, parts)
         if place.round > self._rounds:
             return
         progress, next_save = Progress(place.epoch, epochs), 0.0
-        while place.epoch < epochs and not (judge and 0 < config.patience <= place.epoch - place.best_epoch):
+        while place.epoch < epochs and not 0 < config.patience <= place.stale:
             # Each epoch has its own seed, so that a resumed run gives the same model.
             random = Random(f"{config.seed} {place.round} {place.epoch}")
             torch.manual_seed(random.getrandbits(62))
@@ -86,9 +93,8 @@ class Trainer:
                 progress.during(done)
             place.epoch += 1
             score = judge(self.tagger(averaged)) if judge else None
-            if score is not None and score >= place.best_score:
-                place.best_epoch, place.best_score = place.epoch, score
-                place.best_weights = deepcopy(averaged.state_dict())
+            if score is not None:
+                place.note(score, averaged)
             if (started := time.monotonic()) > next_save:
                 save_state(folder, {"place": vars(place)} | {name: part.state_dict() for name, part in parts.items()})
                 next_save = started + (time.monotonic() - started) / _SAVING_SHARE

@@ -40,15 +40,18 @@ def _place(entry: Entry, start: int, end: int) -> dict[str, Any]:
 
 
 def _row(key: str, entry: Entry) -> dict[str, Any]:
-    answers: list[Field[Any] | Term] = [*entry.answers(key), *filter(None, [entry.terms.get(key)])]
+    """A column of the user's shows what their model read under its name, until someone types over it."""
+    is_read_column = key.startswith(COLUMN_PREFIX) and key not in entry.decisions
+    fields = entry.answers(key.removeprefix(COLUMN_PREFIX) if is_read_column else key)
+    answers: list[Field[Any] | Term] = [*fields, *filter(None, [entry.terms.get(key)])]
     computed = {"standing": STANDINGS[entry.standing], "parent": str(entry.parent or "")}
     return {
         "key": key,
         "name": key_name(key),
         "value": computed.get(key) or shown(key, entry, entry.decisions),
-        "doubtful": any(field.doubtful for field in entry.answers(key)),
+        "doubtful": any(field.doubtful for field in fields),
         "decided": key in entry.decisions,
-        "is_read": key in ELEMENTS or key in TERMS or key == "buyer",
+        "is_read": key in ELEMENTS or key in TERMS or key == "buyer" or bool(fields),
         "choices": list(CHOICES.get(key, {}).values()),
         "places": [_place(entry, answer.start, answer.end) for answer in answers if answer.text],
     }

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from qiyao.contracts.checks.evidence import spans, sure
 from qiyao.contracts.cues.outline import TOPICS
 from qiyao.contracts.deal import Reading
-from qiyao.contracts.labels import CLAUSES, ELEMENTS
+from qiyao.contracts.labels import CLAUSES, ELEMENTS, kind_of
 from qiyao.contracts.records import Finding
 from qiyao.document import GAP
 from qiyao.values import is_impossible_date
@@ -54,7 +54,7 @@ def arbitration_or_court(reading: Reading) -> Iterator[Finding]:
 def date_order(reading: Reading) -> Iterator[Finding]:
     contract = reading.contract
     for span in contract.elements:
-        if span.label.endswith("_date") and span.score > 0.5 and is_impossible_date(span.text):
+        if kind_of(span.label).endswith("_date") and span.score > 0.5 and is_impossible_date(span.text):
             yield Finding("date-order", "error", f"{ELEMENTS[span.label].chinese}“{span.text}”不存在", spans(span))
     start, end = contract.start_date, contract.end_date
     if start and end and sure(start) and sure(end) and str(end.value) < str(start.value)[: len(str(end.value))]:

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from qiyao.contracts.checks.evidence import SURE, spans, sure
 from qiyao.contracts.deal import Reading
+from qiyao.contracts.labels import kind_of
 from qiyao.contracts.records import Finding, Item
 from qiyao.document import fold
 from qiyao.values import NUMBER, SHARE, Money, find_money, parse_number, percent
@@ -59,7 +60,7 @@ def _side_by_side(reading: Reading) -> Iterator[tuple[Money, Money]]:
 
 def _totals(reading: Reading) -> Iterator[tuple[Money, Money]]:
     figures, words = reading.contract.total_in_figures, reading.contract.total_in_words
-    is_sure = all(span.score >= SURE for span in reading.contract.elements if span.label.startswith("total"))
+    is_sure = all(span.score >= SURE for span in reading.contract.elements if kind_of(span.label).startswith("total"))
     if is_sure and figures and words and figures.value and words.value and figures.currency == words.currency:
         yield Money(figures.start, figures.end, figures.value, False), Money(words.start, words.end, words.value, True)
 

@@ -6,7 +6,7 @@ from qiyao.contracts.labels import ELEMENTS, SIDE_NAMES, SIDES, Side, party_labe
 from qiyao.training.contracts.inventor import Inventor
 from qiyao.training.contracts.recombine import ROLE_PAIRS
 from qiyao.training.corpus.example import Example
-from qiyao.training.formats import parse_markup
+from qiyao.training.formats.markup import parse_markup
 
 # The keys of each row. A kind that starts with a dash is drawn like that kind, and gets no label.
 _ROWS = [

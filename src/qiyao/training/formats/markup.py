@@ -3,6 +3,7 @@
 import re
 
 from qiyao.contracts.labels import CLAUSES, ELEMENTS
+from qiyao.errors import UnreadableError
 from qiyao.training.corpus.example import Example, Mark
 
 _LABELS = {label.tag: name for name, label in (ELEMENTS | CLAUSES).items()}
@@ -19,9 +20,9 @@ def parse_markup(markup: str, name: str = "") -> Example:
             opened.append((tags.split(","), len(text)))
         elif closing:
             if not opened or not _LABELS.keys() >= set(opened[-1][0]):
-                raise ValueError(f"{name}: an unknown tag or a stray ]] after {text[-20:]!r}")
+                raise UnreadableError(f"{name}：{text[-20:]!r} 处的标签不认识，或多了一个 ]]")
             closed, start = opened.pop()
             marks += [Mark(_LABELS[tag], start, len(text)) for tag in closed]
     if opened:
-        raise ValueError(f"{name}: {opened[-1][0]} is never closed")
+        raise UnreadableError(f"{name}：{opened[-1][0]} 缺少 ]]")
     return Example(text, tuple(marks), name, {"buyer A": "A", "buyer B": "B"}.get(head))

@@ -75,7 +75,7 @@ def _example(record: Record, line: int) -> Iterator[Example | Remark]:
         else:
             there = f"：那里是 {text[claim.start : claim.end][:30]!r}，不是 {claim.text[:30]!r}" if claim.text else ""
             yield Remark(line, f"{claim.label} 的位置 {claim.start}–{claim.end} 与文本对不上{there}")
-    known = None if fields.get("known") is None else frozenset(map(str, fields["known"]))
+    known = frozenset(map(str, fields["known"])) if "known" in fields else None
     own_clauses = frozenset(str(span["label"]).strip() for span in record.get("clauses", []))
     name = str(record.get("id", record.get("path", line)))
     yield Example(text, tuple(dict.fromkeys(marks)), name, fields.get("buyer"), known, own_clauses)

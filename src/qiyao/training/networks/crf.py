@@ -56,7 +56,7 @@ class CRF(nn.Module):
     def _agreement(self, tags: Tensor, doubts: Tensor) -> Tensor:
         """Each tag's log-weight: it keeps the marks given, adds only doubted ones, and lengthens no span."""
         given = self.marks[tags]
-        inside = given.unflatten(-1, (2, -1)).sum(-2).roll(1, 1)
+        inside = given.reshape(*tags.shape, 2, -1).sum(-2).roll(1, 1)
         inside[:, 0] = 0
         lengthens = torch.cat([torch.zeros_like(inside), inside], -1)
         added = (1 - given) * (doubts[:, None, : given.shape[-1]] + IMPOSSIBLE * lengthens)

@@ -1,6 +1,7 @@
 """Carry a network's weights into one whose tasks have more tags."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import torch
 from torch import Tensor, nn
@@ -18,7 +19,7 @@ def inherit(network: nn.Module, tasks: Sequence[Task], weights: dict[str, Tensor
         task.name: [*map(task.tags.index, old.tags), *range(len(task.tags), sum(task.sizes))]
         for task, old in zip(tasks, old_tasks, strict=True)
     }
-    fed_by = {later.name: places[earlier.name] for earlier, later in zip(tasks, tasks[1:], strict=False)}
+    fed_by = {later.name: places[earlier.name] for earlier, later in pairwise(tasks)}
     state = network.state_dict()
     try:
         for name in state.keys() | weights.keys():

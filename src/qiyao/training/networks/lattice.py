@@ -38,7 +38,7 @@ class LatticeLSTM(nn.Module):
         word_gates = torch.einsum("pdwli,dio->pdwlo", self.dropout(self.vectors(words)), self.from_word)
         steps: list[Any] = [characters, word_gates + self.word_bias.unsqueeze(1), (words != PAD).unsqueeze(-1).float()]
         if torch.onnx.is_in_onnx_export():  # a traced loop would be unrolled to the example's length
-            scan = torch.jit.script(_scan)
+            scan: Any = torch.jit.script(_scan)
         else:  # the gradient of indexing a tensor at each step would take quadratic time
             scan, steps = _scan, [step.unbind() for step in steps]
         states = scan(*steps, self.from_state, self.link)
@@ -52,8 +52,8 @@ def _scan(characters: Tensor, words: Tensor, present: Tensor, from_state: Tensor
     begun_gates, begun_cells = torch.zeros_like(words[0]), torch.zeros_like(words[0][:, :, :, :hidden])
     states: list[Tensor] = []
     for position in range(len(characters)):
-        gates, linking = characters[position].split([4 * hidden, hidden], 2)
-        gates, fresh = (gates + own).split([3 * hidden, hidden], 2)
+        gates, linking = torch.split(characters[position], [4 * hidden, hidden], 2)
+        gates, fresh = torch.split(gates + own, [3 * hidden, hidden], 2)
         write, forget, show = gates.sigmoid().chunk(3, 2)
         word_write, word_forget, word_fresh = (words[position] + begun_gates).chunk(3, 3)
         word_cells = word_forget.sigmoid() * begun_cells + word_write.sigmoid() * word_fresh.tanh()
@@ -62,7 +62,7 @@ def _scan(characters: Tensor, words: Tensor, present: Tensor, from_state: Tensor
         merged = ((shares * word_cells).sum(2) + own_share * fresh) / (shares.sum(2) + own_share)
         cell = torch.where(present[position].sum(2) > 0, merged, forget * cell + write * fresh)
         state = show * cell.tanh()
-        own, for_words = (state @ from_state).split([4 * hidden, 3 * hidden], 2)
+        own, for_words = torch.split(state @ from_state, [4 * hidden, 3 * hidden], 2)
         begun_gates = torch.cat([for_words.unsqueeze(2), begun_gates[:, :, :-1]], 2)
         begun_cells = torch.cat([cell.unsqueeze(2), begun_cells[:, :, :-1]], 2)
         states.append(state)

@@ -22,7 +22,7 @@ class Transformer(nn.Module):
         super().__init__()
         cut: dict[str, Any] = {"num_hidden_layers": config.transformer_layers} if config.transformer_layers else {}
         try:
-            self.model = AutoModel.from_pretrained(config.transformer, **cut)
+            self.model = AutoModel.from_pretrained(config.transformer, **cut).float()  # some are stored in halves
             tokenizer = AutoTokenizer.from_pretrained(config.transformer)
         except (OSError, ValueError) as error:
             raise ModelError(f"无法载入预训练模型 {config.transformer}：{error}") from error

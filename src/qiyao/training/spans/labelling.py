@@ -27,7 +27,7 @@ class Labelling:
         self._decided = {mark.label for e in examples for mark in e.marks if e.known is None or mark.label in e.known}
 
     def doubts(self, example: Example) -> dict[str, float]:
-        """Where no text decides a label, unmarked text must count against it a little, or it would be found everywhere."""
+        """If no text decides a label, unmarked text must count against it a little, or it is found everywhere."""
         undecided = () if example.known is None else self.labels - example.known
         return {label: 1 if label in self._decided else _LEFT_UNMARKED for label in undecided}
 
