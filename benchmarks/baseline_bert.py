@@ -63,20 +63,27 @@ def train(labels, batches, folder):
     quantize_dynamic(folder / "fp32.onnx", folder / "int8.onnx", per_channel=True, reduce_range=True)
 
 
-def load(folder):
+def load_network(folder):
+    """From a text to its scores, in one pass."""
     onnxruntime = load_onnxruntime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = thread_budget()
     session = onnxruntime.InferenceSession(folder / "int8.onnx", options)
-    labels, vocabulary = json.loads((folder / "model.json").read_text()).values()
-    decoders = [decoder(*task) for task in labels.items()]
+    vocabulary = json.loads((folder / "model.json").read_text())["vocabulary"]
 
     def score(windows):
         framed = np.pad(windows, ((0, 0), (1, 1)), constant_values=(vocabulary["[CLS]"], vocabulary["[SEP]"]))
         return session.run(None, {"ids": framed})[0][:, 1:-1]
 
+    return lambda text: by_windows(score, np.array(to_ids(text, vocabulary)[1:-1]), 254, 16, 4)
+
+
+def load(folder):
+    network, labels = load_network(folder), json.loads((folder / "model.json").read_text())["labels"]
+    decoders = [decoder(*task) for task in labels.items()]
+
     def tag(text):
-        scores = by_windows(score, np.array(to_ids(text, vocabulary)[1:-1]), 254, 16, 4)
+        scores = network(text)
         for task, transitions in decoders:
             own, scores = np.hsplit(scores, [len(task.tags)])
             marginals = task.text_probabilities(transitions, own)

@@ -28,6 +28,8 @@ from qiyao.training.spans.scoring import outcomes
 from qiyao.training.tally import Tally
 
 SEALED = Path(__file__).parents[1] / "corpus" / "sealed"
+AS_PUBLISHED = {"tempered_counts": False, "word_classes": False, "adversarial": 0.0}
+"""The presets' additions to the paper are off, except in the row `defaults`, which is `la-dmlm` as a user gets it."""
 BUDGET = {"contracts": {"epochs": 10, "patience": 0}}
 PLAIN_BERT = {"layers": 0, "join_transformer": False, "attention": False, "dropout": 0.1, "adversarial": 0.05}
 BEST = {"resume": PLAIN_BERT, "weibo": PLAIN_BERT | {"epochs": 10}}
@@ -54,6 +56,7 @@ ON_OTHERS = {
     "softlexicon": (94.53, 58.64),
     "single-task": (None, None),
     "la-dmlm": (96.15, 69.90),
+    "defaults": (None, None),
     "bert-softlexicon": (95.80, 69.85),
     "la-dmlm-bert": (None, None),
     "best": (None, None),
@@ -72,7 +75,12 @@ class Run(NamedTuple):
 
     @property
     def config(self):
-        settings = PRESETS["la-dmlm-bert"] | BEST[self.corpus] if self.preset == "best" else PRESETS[self.preset]
+        if self.preset == "defaults":
+            settings = PRESETS["la-dmlm"]
+        elif self.preset == "best":
+            settings = PRESETS["la-dmlm-bert"] | AS_PUBLISHED | BEST[self.corpus]
+        else:
+            settings = PRESETS[self.preset] | AS_PUBLISHED
         return Config().changed(settings | BUDGET.get(self.corpus, {}) | {"seed": self.seed, "threads": 1})
 
 

@@ -44,6 +44,12 @@ def test_word_counts_are_the_training_texts_and_an_unseen_word_counts_once():
     assert dict(zip(vocabulary.words, counts, strict=True)) == {"中山": 2, "山西": 1}
 
 
+def test_a_tempered_count_leaves_out_a_word_inside_a_longer_one():
+    config = Config(word_width=1, rarest=1, tempered_counts=True)
+    vocabulary, counts = build_vocabulary(["中山西中山"], ["山", "中山", "山西"], config)
+    assert dict(zip(vocabulary.words, counts, strict=True)) == {"山": 1, "中山": 2, "山西": pytest.approx(log(3, 2))}
+
+
 def test_a_lattice_word_enters_at_its_last_character_in_each_direction():
     torch.manual_seed(0)
     lattice, vectors = LatticeLSTM(3, 1, Config(hidden_width=2, word_width=2)).eval(), torch.randn(1, 6, 3)

@@ -97,8 +97,8 @@ def test_a_short_row_of_vectors_is_named(tmp_path):
 
 
 def test_a_killed_run_goes_on_to_the_same_model_which_loads_without_torch(tiny, start, command, tmp_path):
-    labelled = write_examples(CAREERS * 8, "bio", tmp_path / "a.bio")
-    settings = tiny | {"epochs": 40, "patience": 0, "averaging": 1.0}
+    labelled = write_examples(CAREERS * 4, "bio", tmp_path / "a.bio")
+    settings = tiny | {"epochs": 12, "patience": 0, "averaging": 1.0}
     call = ["train", labelled, "--dev", labelled, "--config", toml(settings, tmp_path / "a.toml"), "-o"]
     with start(*call, tmp_path / "killed") as process:
         assert any("最多还要" in line for line in process.stderr)

@@ -11,8 +11,9 @@ _RESCALE_EVERY = 8  # float64 has the range for this many steps, and each rescal
 
 
 def _normalised(weights: Floats) -> Floats:
-    shares: Floats = weights / weights.sum(axis=-1, keepdims=True)
-    return shares
+    """In place. A product with ones is much quicker than a sum over so short an axis."""
+    weights /= weights @ np.ones((weights.shape[-1], 1))
+    return weights
 
 
 class Lattice:
@@ -22,20 +23,20 @@ class Lattice:
         emissions = emissions.transpose(1, 0, 2)
         self._peaks = emissions.max(axis=-1, keepdims=True)
         steps = np.empty((len(emissions), 2, *emissions.shape[1:]))
-        self._emissions = steps[:, 0]
-        self._emissions[:] = steps[::-1, 1] = np.exp(np.maximum(emissions - self._peaks, -60))
+        self._emissions = emissions - self._peaks
+        np.exp(np.maximum(self._emissions, -60, out=self._emissions), out=self._emissions)
+        steps[:, 0] = steps[::-1, 1] = self._emissions
         self._transitions = np.exp(transitions.astype(np.float64))
 
         # Both directions advance in one loop. Each keeps what arrives at a position, before its emission.
         moves = np.stack([self._transitions, self._transitions.T])
         arriving = np.empty_like(steps)
         arriving[0] = 1
-        for position in range(1, len(steps)):
-            leaving = arriving[position - 1] * steps[position - 1]
-            if position % _RESCALE_EVERY == 0:
-                leaving = _normalised(leaving)
-            np.matmul(leaving, moves, out=arriving[position])
-        self._forward = arriving[:, 0] * self._emissions
+        for position, (leaving, here, onward) in enumerate(zip(steps, arriving, arriving[1:], strict=False), 1):
+            leaving *= here
+            np.matmul(leaving if position % _RESCALE_EVERY else _normalised(leaving), moves, out=onward)
+        steps[-1] *= arriving[-1]
+        self._forward = steps[:, 0]
         self._backward = arriving[::-1, 1]
 
     def marginals(self) -> Floats:
@@ -56,7 +57,7 @@ class Lattice:
 
     @cached_property
     def _filtered(self) -> Floats:
-        return _normalised(self._forward[:-1])
+        return _normalised(self._forward[:-1].copy())
 
     @cached_property
     def _predicted(self) -> Floats:

@@ -23,7 +23,11 @@ class Config:
     vectors: str = ""
     """A word2vec text file, in that BERT's place. Its words join the lexicon."""
     lexicon: str = ""
-    """A file with a word at the start of each line, in the place of jieba's dictionary."""
+    """In the place of jieba's dictionary: a word on each line and, if wanted, its count and part of speech."""
+    tempered_counts: bool = False
+    """Weigh a word by the log of its count outside longer words, so that common characters do not drown it out."""
+    word_classes: bool = False
+    """Words that the lexicon gives the same part of speech start with vectors that are alike."""
     rarest: int = 3
     """How often an entry of the vocabulary must stand in the training text."""
     most_words: int = 16_000

@@ -25,10 +25,11 @@ from qiyao.training.spans.targets import to_sample
 from qiyao.training.trainer import Trainer
 
 _CORRECTING = {"learning_rate": 0.0005, "epochs": 10, "batch_size": 8, "patience": 5}
-_ADDING = _CORRECTING | {"learning_rate": 0.001, "epochs": 16, "patience": 0}
+_ADDING = _CORRECTING | {"learning_rate": 0.001, "epochs": 12, "patience": 0}
 _LEAST_REPLAYED = 30  # contracts in each epoch
-_REPLAY_DOUBT = 1.0
-_EXCERPTS, _EXCERPT_REACH = 300, 120  # in each epoch; characters on each side of a new label's span
+_REPLAY_DOUBT = 0.6  # nobody marked the new labels in them, yet they should count a little against false finds
+_REDRAWN = 0.6
+_EXCERPTS, _EXCERPT_REACH = 400, 40  # in each epoch; characters on each side of a new label's span
 
 
 def tune(train: Sequence[Example], dev: Sequence[Example], settings: dict[str, Any], folder: Path) -> None:
@@ -45,7 +46,7 @@ def tune(train: Sequence[Example], dev: Sequence[Example], settings: dict[str, A
 
     def draw(random: Random) -> list[Sample]:
         excerpts = (_excerpt(*random.choice(new_marks), random) for _ in range(_EXCERPTS if new else 0))
-        mine = [*own, *(labelling.redrawn(excerpt, random, new, 0.6) for excerpt in excerpts)]
+        mine = [*own, *(labelling.redrawn(excerpt, random, new, _REDRAWN) for excerpt in excerpts)]
         replayed = random.sample(drafted, min(max(len(own), _LEAST_REPLAYED), len(drafted)))
         return [own_sample(varied(example, LAYOUT_CHANGES, random)) for example in mine] + [
             to_sample(varied(example, LAYOUT_CHANGES, random), config, dict.fromkeys(new, _REPLAY_DOUBT))

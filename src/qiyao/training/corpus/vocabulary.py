@@ -1,8 +1,11 @@
 """The characters, bigrams and lexicon words that a model knows."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from importlib.util import find_spec
+from itertools import chain
+from math import log2
 from pathlib import Path
 
 from qiyao.document import fold
@@ -14,11 +17,11 @@ from qiyao.training.config import Config
 _MOST_CHARACTERS = _MOST_BIGRAMS = 30_000
 
 
-def read_lexicon(paths: Iterable[Path]) -> list[str]:
-    """The first word of each line. Where a count follows it, the commonest come first."""
+def read_lexicon(paths: Iterable[Path]) -> dict[str, str]:
+    """Each line's word and part of speech, which may be empty. Where they have counts, the commonest come first."""
     lines = [line for path in paths for line in map(str.split, read_text(path).splitlines()) if line]
     lines.sort(key=lambda line: -int(line[1]) if line[1:] and line[1].isdecimal() else 0)
-    return list(dict.fromkeys(fold(line[0]) for line in lines if len(line[0]) <= LONGEST_WORD))
+    return {fold(line[0]): "".join(line[2:3]) for line in lines if len(line[0]) <= LONGEST_WORD}
 
 
 def default_lexicon() -> Path:
@@ -28,8 +31,8 @@ def default_lexicon() -> Path:
     return Path(package.origin).with_name("dict.txt")
 
 
-def build_vocabulary(texts: Sequence[str], lexicon: Sequence[str], config: Config) -> tuple[Vocabulary, list[int]]:
-    """The vocabulary of the training texts, and how often each of its words stands in them, or 1 for never."""
+def build_vocabulary(texts: Sequence[str], lexicon: Sequence[str], config: Config) -> tuple[Vocabulary, list[float]]:
+    """The vocabulary of the training texts, and each word's weight: how often it stands in them, or 1 for never."""
     characters: Counter[str] = Counter("".join(lexicon))
     bigrams: Counter[str] = Counter()
     words: Counter[str] = Counter()
@@ -50,4 +53,16 @@ def build_vocabulary(texts: Sequence[str], lexicon: Sequence[str], config: Confi
         commonest(bigrams)[:_MOST_BIGRAMS],
         (commonest(words) + spare)[: config.most_words],
     )
-    return vocabulary, [words[word] or 1 for word in vocabulary.words]
+    if config.tempered_counts:
+        words = Counter(chain.from_iterable(map(partial(_uncovered, set(vocabulary.words)), texts)))
+    return vocabulary, [log2(2 + words[w]) if config.tempered_counts else words[w] or 1 for w in vocabulary.words]
+
+
+def _uncovered(words: set[str], text: str) -> Iterator[str]:
+    """The words of a text that lie inside no other."""
+    reach = 0
+    for start in range(len(text)):
+        longest = max(words & {text[start : start + 1 + more] for more in range(LONGEST_WORD)}, key=len, default="")
+        if longest and start + len(longest) > reach:
+            reach = start + len(longest)
+            yield longest

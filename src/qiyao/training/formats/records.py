@@ -91,7 +91,7 @@ def _claims(record: Record) -> list[_Claim] | None:
         case {"outputs": _}:
             return [] if record.get("labeled") else None
         case {"data": dict()}:  # Label Studio: the reviewed labelling, or else the latest
-            done = record.get("annotations", record.get("completions", []))
+            done = record.get("annotations") or record.get("completions") or []
             if not (done := [labelling for labelling in done if not labelling.get("was_cancelled")]):
                 return None
             chosen = max(reversed(done), key=lambda labelling: bool(labelling.get("ground_truth")))

@@ -1,6 +1,6 @@
 """Start a network's tables from given vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -10,7 +10,7 @@ from qiyao.training.corpus.vectors import Vectors
 from qiyao.training.networks.embedding import InputLayer, SoftLexicon
 from qiyao.training.networks.lattice import LatticeLSTM
 
-_SPREAD = 0.4
+_SPREAD, _CLASS_SPREAD = 0.4, 0.3
 
 
 def start_tables(network: nn.Module, vocabulary: Vocabulary, vectors: Vectors) -> None:
@@ -33,6 +33,14 @@ def start_tables(network: nn.Module, vocabulary: Vocabulary, vectors: Vectors) -
         for row, entry in enumerate(entries, FIRST_ID):
             if by_entry.keys() >= set(parts := [entry] if entry in by_entry else list(entry)):
                 table.weight.data[row, :width] = torch.stack([by_entry[part] for part in parts]).mean(0)[:width]
+
+
+def add_word_classes(network: nn.Module, words: Sequence[str], classes: Mapping[str, str]) -> None:
+    numbers = {name: number for number, name in enumerate(sorted({"", *classes.values()}))}
+    for module in network.modules():
+        if isinstance(module, SoftLexicon | LatticeLSTM):
+            shared = _CLASS_SPREAD * torch.randn(len(numbers), module.vectors.embedding_dim)
+            module.vectors.weight.data[FIRST_ID:] += shared[[numbers[classes.get(word, "")] for word in words]]
 
 
 def _components(vectors: Tensor, count: int) -> Tensor:

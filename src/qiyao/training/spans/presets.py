@@ -25,7 +25,6 @@ _LA_DMLM: dict[str, Any] = {
     "neutral_parties": False,
     "hint_width": 0,
     "augment": False,
-    "adversarial": 0.0,
     # Where it is silent.
     "rarest": 1,
     "most_words": 60_000,
@@ -33,6 +32,10 @@ _LA_DMLM: dict[str, Any] = {
     "patience": 12,
     "averaging": 3.0,
     "quantise": False,
+    # What it lacks, and what gained on Resume's dev set.
+    "tempered_counts": True,
+    "word_classes": True,
+    "adversarial": 0.05,
 }
 _NO_KNOWLEDGE = {"bigram_width": 0, "word_width": 0}
 _PLAIN_TAGGERS = {"attention": False, "typed_clauses": True, "shared": False}
@@ -43,6 +46,7 @@ _BERT = {
     "epochs": 6,
     "averaging": 0.5,
     "decay": 0.0,
+    "adversarial": 0.0,
     "threads": 0,
 }
 

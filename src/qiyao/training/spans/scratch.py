@@ -11,6 +11,7 @@ from qiyao.training.config import Config
 from qiyao.training.corpus.example import Example
 from qiyao.training.corpus.samples import MOST_CLASSES, Sample
 from qiyao.training.corpus.vocabulary import default_lexicon, read_lexicon
+from qiyao.training.networks.pretrained import add_word_classes
 from qiyao.training.spans.labelling import Labelling
 from qiyao.training.spans.scoring import judge_on
 from qiyao.training.spans.targets import to_sample
@@ -33,6 +34,8 @@ def train_spans(train: Sequence[Example], dev: Sequence[Example], config: Config
     plain = list(map(sample, labelling.examples))
     lexicon = read_lexicon([Path(config.lexicon) if config.lexicon else default_lexicon()])
     trainer = prepare(plain, [], HINT_SIZES, lexicon, config, {"texts": len(train)})
+    if config.word_classes:
+        add_word_classes(trainer.network, trainer.manifest.vocabulary.words, lexicon)
     trainer.fit(draw, config.epochs, folder, judge=judge_on(dev))
     return trainer
 

@@ -1,0 +1,117 @@
+"""Time every feature through every interface, on a small and a large input. It needs Linux.
+
+python benchmarks/interfaces.py contracts LABELLED
+python benchmarks/interfaces.py workers LABELLED
+python benchmarks/interfaces.py news FILE...
+"""
+
+import json
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import typer
+from rendering import FORMS
+from timing import command, seconds, serving
+
+import qiyao
+from qiyao.onnx import THREADS_VARIABLE
+from qiyao.training.formats import read_examples
+
+app = typer.Typer()
+
+
+def print_row(name, *times):
+    shown = ("" if time is None else f"{1000 * time:.3g} ms" if time < 1 else f"{time:.3g} s" for time in times)
+    print(f"| {name} |", " | ".join(shown), "|", flush=True)
+
+
+def joined(texts, length):
+    """One long contract, of whole texts."""
+    return next(text for count in range(1, len(texts)) if len(text := "\n".join(texts[:count])) >= length)
+
+
+@app.command()
+def contracts(labelled: Path):
+    texts = [example.text for example in read_examples(labelled)]
+    small = min(texts, key=lambda text: abs(len(text) - 5000))
+    print("| Input | Python, warm | Command | HTTP, warm |\n|---|---|---|---|")
+    with TemporaryDirectory() as name, serving(Path(name, "served")) as client:
+        for form, runs, length in (
+            ("text", 21, 100_000),
+            ("docx", 11, 100_000),
+            ("pdf", 11, 100_000),
+            ("scan", 1, 20_000),
+        ):
+            for text, times in (small, runs), (joined(texts, length), 1):
+                (path,) = FORMS[form]([text], Path(name))
+                post = lambda: client.post(f"api/extract?name={path.name}", content=path.read_bytes())  # noqa: B023, E731
+                jobs = (
+                    lambda: qiyao.extract(path),
+                    lambda: command("extract", path),
+                    lambda: post().raise_for_status(),
+                )  # noqa: B023
+                if text is small:  # warm them
+                    jobs[0](), jobs[2]()
+                print_row(f"{form}, {len(text):,} characters", *(seconds(job, times) for job in jobs))
+    for count in 10, 1000:
+        with TemporaryDirectory() as name:
+            time_ledger([f"{text}\n{number}" for number, text in zip(range(count), cycle(texts))], Path(name))
+
+
+def time_ledger(texts, folder):
+    (inputs := folder / "in").mkdir()
+    paths, ledger = FORMS["text"](texts, inputs), ["--ledger", folder / "ledger"]
+    many = seconds(lambda: sum(1 for _ in qiyao.extract_many(inputs, jobs=2)))
+    print_row(
+        f"{len(texts):,} files to JSON Lines", many, command("extract", inputs, "-o", folder / "a.jsonl").seconds, None
+    )
+    print_row(f"{len(texts):,} files to xlsx", None, command("extract", inputs, "-o", folder / "a.xlsx").seconds, None)
+    with serving(folder / "served") as client:
+        post = lambda path: client.post(f"api/contracts?name={path.name}", content=path.read_bytes()).raise_for_status()  # noqa: E731
+        print_row(
+            f"{len(texts):,} files into a ledger",
+            None,
+            command("add", inputs, *ledger).seconds,
+            seconds(lambda: list(map(post, paths))),
+        )
+        for call, address in (["export", "-o", folder / "b.xlsx"], "export/xlsx"), (["due"], "due"):
+            got = seconds(lambda: client.get(f"api/{address}").raise_for_status())  # noqa: B023
+            print_row(f"Its `{call[0]}`", None, command(*call, *ledger).seconds, got)
+
+
+@app.command()
+def workers(labelled: Path):
+    """Each worker has one thread, so that one of them uses one core."""
+    texts = [example.text for example in read_examples(labelled)]
+    for count, jobs in (1000, 1), (1000, 2), (10_000, 2):
+        with TemporaryDirectory() as folder:
+            FORMS["text"](list(islice(cycle(texts), count)), Path(folder))
+            run = command("extract", folder, "--format", "jsonl", "--jobs", jobs, **{THREADS_VARIABLE: "1"})
+        print(
+            f"{count:,} files, {jobs} workers: {run.seconds:.1f} s, and {run.megabytes:.0f} MB in the largest process"
+        )
+
+
+@app.command()
+def news(labelled: list[Path]):
+    """The files' texts, repeated."""
+    texts = [json.loads(line)["text"].replace("\n", " ") for path in labelled for line in path.open("rb")]
+    print(f"a mean text has {sum(map(len, texts)) / len(texts):.0f} characters")
+    with TemporaryDirectory() as name, serving(Path(name, "ledger")) as client:
+        for count, runs in (1, 21), (30_000, 1), (300_000, 0):
+            time_news(list(islice(cycle(texts), count)), runs, Path(name), client)
+
+
+def time_news(texts, runs, folder, client):
+    (path := folder / "news.txt").write_text("\n".join(texts), "utf-8")
+    run = command("events", path, "-o", folder / "events.jsonl")
+    in_python = seconds(lambda: list(qiyao.events_many(texts)), runs) if runs else None
+    posted = (
+        seconds(lambda: client.post("api/events", json={"texts": texts}).raise_for_status(), runs) if runs else None
+    )
+    print_row(f"{len(texts):,} news texts ({run.megabytes:.0f} MB)", in_python, run.seconds, posted)
+
+
+if __name__ == "__main__":
+    app()
