@@ -6,8 +6,10 @@ python benchmarks/interfaces.py news FILE...
 """
 
 import json
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
+from shutil import make_archive
 from tempfile import TemporaryDirectory
 
 import typer
@@ -31,29 +33,29 @@ def joined(texts, length):
     return next(text for count in range(1, len(texts)) if len(text := "\n".join(texts[:count])) >= length)
 
 
+def post(client, address, path):
+    client.post(f"api/{address}?name={path.name}", content=path.read_bytes()).raise_for_status()
+
+
 @app.command()
 def contracts(labelled: Path):
     texts = [example.text for example in read_examples(labelled)]
-    small = min(texts, key=lambda text: abs(len(text) - 5000))
+    small = min((*texts, joined(texts, 4500)), key=lambda text: abs(len(text) - 5000))
     print("| Input | Python, warm | Command | HTTP, warm |\n|---|---|---|---|")
     with TemporaryDirectory() as name, serving(Path(name, "served")) as client:
-        for form, runs, length in (
-            ("text", 21, 100_000),
-            ("docx", 11, 100_000),
-            ("pdf", 11, 100_000),
-            ("scan", 1, 20_000),
-        ):
-            for text, times in (small, runs), (joined(texts, length), 1):
+        for form, length, runs in ("text", 60_000, 11), ("docx", 60_000, 11), ("pdf", 60_000, 11), ("scan", 15_000, 1):
+            for text in small, joined(texts, length):
                 (path,) = FORMS[form]([text], Path(name))
-                post = lambda: client.post(f"api/extract?name={path.name}", content=path.read_bytes())  # noqa: B023, E731
                 jobs = (
-                    lambda: qiyao.extract(path),
-                    lambda: command("extract", path),
-                    lambda: post().raise_for_status(),
-                )  # noqa: B023
-                if text is small:  # warm them
-                    jobs[0](), jobs[2]()
-                print_row(f"{form}, {len(text):,} characters", *(seconds(job, times) for job in jobs))
+                    partial(qiyao.extract, path),
+                    partial(command, "extract", path),
+                    partial(post, client, "extract", path),
+                )
+                for job in jobs[::2] if text is small else ():
+                    job()  # to warm it
+                print_row(
+                    f"{form}, {len(text):,} characters", *(seconds(job, runs if text is small else 1) for job in jobs)
+                )
     for count in 10, 1000:
         with TemporaryDirectory() as name:
             time_ledger([f"{text}\n{number}" for number, text in zip(range(count), cycle(texts))], Path(name))
@@ -61,22 +63,16 @@ def contracts(labelled: Path):
 
 def time_ledger(texts, folder):
     (inputs := folder / "in").mkdir()
-    paths, ledger = FORMS["text"](texts, inputs), ["--ledger", folder / "ledger"]
+    FORMS["text"](texts, inputs)
+    files, ledger = f"{len(texts):,} files", ["--ledger", folder / "ledger"]
     many = seconds(lambda: sum(1 for _ in qiyao.extract_many(inputs, jobs=2)))
-    print_row(
-        f"{len(texts):,} files to JSON Lines", many, command("extract", inputs, "-o", folder / "a.jsonl").seconds, None
-    )
-    print_row(f"{len(texts):,} files to xlsx", None, command("extract", inputs, "-o", folder / "a.xlsx").seconds, None)
+    print_row(f"{files}, read", many, command("extract", inputs, "-o", folder / "a.jsonl").seconds, None)
+    print_row(f"{files} to xlsx", None, command("extract", inputs, "-o", folder / "a.xlsx").seconds, None)
     with serving(folder / "served") as client:
-        post = lambda path: client.post(f"api/contracts?name={path.name}", content=path.read_bytes()).raise_for_status()  # noqa: E731
-        print_row(
-            f"{len(texts):,} files into a ledger",
-            None,
-            command("add", inputs, *ledger).seconds,
-            seconds(lambda: list(map(post, paths))),
-        )
-        for call, address in (["export", "-o", folder / "b.xlsx"], "export/xlsx"), (["due"], "due"):
-            got = seconds(lambda: client.get(f"api/{address}").raise_for_status())  # noqa: B023
+        posted = seconds(partial(post, client, "contracts", Path(make_archive(str(inputs), "zip", inputs))))
+        print_row(f"{files} into a ledger", None, command("add", inputs, *ledger).seconds, posted)
+        for call, address in (["export", "-o", folder / "b.xlsx"], "api/export/xlsx"), (["due"], "api/due"):
+            got = seconds(lambda address=address: client.get(address).raise_for_status())
             print_row(f"Its `{call[0]}`", None, command(*call, *ledger).seconds, got)
 
 

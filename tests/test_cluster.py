@@ -22,7 +22,7 @@ class Dask(ExitStack):
     def __init__(self, folder):
         super().__init__()
         self.folder = folder
-        self.start("scheduler", "--port", "0", "--scheduler-file", folder / "scheduler.json")
+        self.scheduler = self.start("scheduler", "--port", "0", "--scheduler-file", folder / "scheduler.json")
         while not (folder / "scheduler.json").exists() or not (folder / "scheduler.json").read_bytes().endswith(b"}"):
             time.sleep(0.1)
         self.address = json.loads((folder / "scheduler.json").read_bytes())["address"]
@@ -82,6 +82,22 @@ def test_a_killed_worker_loses_and_doubles_nothing(start, plain, tmp_path):
             lines += add.stdout
     added = [(Path(row["source"]).stem, row["outcome"], row["id"]) for row in map(json.loads, lines)]
     assert (add.returncode, added) == (0, [(str(number), "added", number + 1) for number in range(120)])
+
+
+def test_a_scheduler_that_dies_ends_the_run_with_a_message(cases, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 5)
+    with Dask(tmp_path) as dask:
+        dask.add_worker()
+        contracts = qiyao.extract_many([cases / "text-plain.txt"] * 200, scheduler=dask.address)
+        next(contracts)
+        dask.scheduler.kill()
+        with pytest.raises(qiyao.QiyaoError, match="调度器"):
+            list(contracts)
+
+
+def test_a_folder_that_is_no_model_stays_on_the_client(dask, cases):
+    with pytest.raises(qiyao.ModelError, match=f"^{cases} 不是"):
+        next(qiyao.extract_many(cases / "text-plain.txt", model=cases, scheduler=dask.address))
 
 
 def test_a_cluster_without_workers_or_scheduler_is_refused(cases, tmp_path, monkeypatch):

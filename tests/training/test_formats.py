@@ -42,8 +42,9 @@ COLUMNS = {
     "BIO": "𠮷\tB-人\n林\tI-人\n在\tO\n青\tB-地\n禾\tI-地\n",
     "BIOES": "\n\n𠮷 B-人\r\n林 E-人\r\n在 O\r\n青 B-地\r\n禾 E-地\r\n\r\n\r\n",
     "BMES in words": "-DOCSTART- -X- O\n\n𠮷林 -X- _ S-人\n在 -X- _ O\n青 -X- _ B-地\n禾 -X- _ E-地",
+    "quoted, with a note": '"𠮷林"\t"S-人"\t"好"\n"在"\t"O"\t""\n"青禾"\t"S-地"\t""\n',
     "Weibo": "𠮷0\tB-人\n林1\tI-人\n在0\tO\n青0\tB-地\n禾1\tI-地\n",
-    "from a spreadsheet": "字,标签\n𠮷,b_人\n林,i_人\n在,o\n青,b_地\n禾,i_地\n,\n",
+    "from a spreadsheet": "简历标注,\n字,标签\n𠮷,b_人\n林,i_人\n在,o\n青,b_地\n禾,i_地\n,\n",
 }
 
 

@@ -7,26 +7,30 @@ import logging
 import pickle
 import threading
 import time
-from concurrent.futures import Future
+from asyncio import CancelledError
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import dask
 import distributed
+from distributed.comm import get_address_host_port
 
 from qiyao.batch.job import CRASHED, Job
 from qiyao.batch.processes import Process
-from qiyao.errors import ClusterError, ModelError, QiyaoError
+from qiyao.errors import ClusterError, QiyaoError
+from qiyao.news.systems import SYSTEM
+from qiyao.runtime.folder import MANIFEST, NETWORK, VOCABULARY, reading_model
 
 T = TypeVar("T")
 
 WAIT_SECONDS = 20
-_RECOUNT_SECONDS = 5
+_RECOUNT_SECONDS, _FETCHERS = 5, 8
 
 _thread = threading.local()
 
@@ -44,10 +48,15 @@ class Cluster:
         self._counted, self._count = 0.0, 1
 
     def __enter__(self) -> Self:
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in "distributed", "distributed.client":
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         with ExitStack() as stack:
+            # Dask's own executor would wait for ever on a scheduler that has died.
+            self._fetchers = ThreadPoolExecutor(_FETCHERS)
+            stack.callback(self._fetchers.shutdown, cancel_futures=True)
             stack.enter_context(dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"}))
             try:
+                get_address_host_port(self._address)
                 self._client: Any = stack.enter_context(
                     distributed.Client(self._address, timeout=WAIT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
                 )
@@ -57,7 +66,6 @@ class Cluster:
                 self._client.wait_for_workers(1, timeout=WAIT_SECONDS)
             except TimeoutError as error:
                 raise ClusterError(f"调度器 {self._address} 上没有 worker，请先运行 dask worker") from error
-            self._executor = self._client.get_executor(pure=False)
             self._stack = stack.pop_all()
         return self
 
@@ -76,35 +84,36 @@ class Cluster:
         if self._model is None:
             # As a task and not as scattered data, so that it outlives any worker.
             self._model = self._asking(self._client.submit, _Model, *_packed(self._folder or job.default_model))
-        running = self._asking(self._executor.submit, _run, pickle.dumps(job.portable()), self._model, version("qiyao"))
-        settled: Future[T] = Future()
-        running.add_done_callback(partial(self._settle, job, settled))
-        return settled
-
-    def _settle(self, job: Job[T], settled: Future[T], running: Future[T]) -> None:
-        try:
-            try:
-                settled.set_result(running.result())
-            except distributed.KilledWorker:  # it has outlasted several workers
-                settled.set_result(job.failed(CRASHED))
-        except BaseException as error:
-            settled.set_exception(error if isinstance(error, QiyaoError) else self._broken(error))
+        call = _run, pickle.dumps(job.portable()), self._model, version("qiyao")
+        running = self._asking(partial(self._client.submit, pure=False), *call)
+        return self._fetchers.submit(self._asking, partial(_result, job, running))
 
     def _asking(self, request: Any, *arguments: Any) -> Any:
         try:
             return request(*arguments)
-        except Exception as error:  # Dask's errors share no narrower base
-            raise self._broken(error) from error
+        except QiyaoError:
+            raise
+        except (Exception, CancelledError) as error:  # Dask's errors share no narrower base
+            advice = "请确认调度器还在运行，每台机器都装了 qiyao"
+            raise ClusterError(f"集群 {self._address} 出错（{type(error).__name__}）。{advice}") from error
 
-    def _broken(self, error: BaseException) -> ClusterError:
-        return ClusterError(f"集群 {self._address} 出错（{error!r}）。请确认调度器还在运行，每台机器都装了 qiyao")
+
+def _result(job: Job[T], running: Any) -> T:
+    try:
+        return cast(T, running.result())
+    except distributed.KilledWorker:  # several workers died while they held it
+        return job.failed(CRASHED)
+    finally:
+        running.release()
 
 
 def _packed(folder: Path) -> _Model:
-    paths = (path for pattern in ("*.json", "*.onnx") for path in sorted(folder.rglob(pattern)))
-    if not (files := {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}):
-        raise ModelError(f"{folder} 不是完整的模型文件夹")
-    return _Model(sha256(packed := pickle.dumps(files)).hexdigest(), packed)
+    """A model's own files, or those of an ensemble's members, and nothing else that the folder holds."""
+    with reading_model(folder, SYSTEM if (folder / SYSTEM).exists() else MANIFEST):
+        names = MANIFEST, VOCABULARY, NETWORK, SYSTEM
+        paths = sorted(path for name in names for pattern in (name, f"*/{name}") for path in folder.glob(pattern))
+        packed = pickle.dumps({path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
+    return _Model(sha256(packed).hexdigest(), packed)
 
 
 def _run(job: bytes, model: _Model, release: str) -> Any:

@@ -30,7 +30,12 @@ def resumable(folder: Path, *inputs: bytes) -> Iterator[None]:
     if is_unfinished(folder) and _has_work(folder) and marker.read_text("utf-8") != digest:
         raise QiyaoError(f"{folder} 里有一次没做完的训练，数据或设置与这次不同。请照原样重新运行，或另选一个文件夹")
     marker.write_text(digest, "utf-8")
-    yield
+    try:
+        yield
+    except QiyaoError:
+        if not _has_work(folder):
+            marker.unlink()
+        raise
     for name in _STATE, _DRAFT, _MARKER:
         (folder / name).unlink(missing_ok=True)
 

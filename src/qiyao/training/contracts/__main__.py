@@ -15,6 +15,7 @@ from qiyao.training.contracts.self_training import label, unlabelled_forms
 from qiyao.training.corpus.vocabulary import read_lexicon
 from qiyao.training.formats import read_examples
 from qiyao.training.progress import show_progress
+from qiyao.training.spans.presets import preset_config
 from qiyao.training.trainer import prepare
 
 
@@ -22,11 +23,12 @@ def main(
     data: Annotated[Path, typer.Option(exists=True, help="Holds contracts/, forms/, values/ and lexicon/.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
     corpus: Annotated[Path, typer.Option(exists=True, help="Marked-up contracts.")] = DRAFTED,
+    preset: Annotated[str | None, typer.Option(help="One of the paper's models, in the shipped one's place.")] = None,
     config: Annotated[Path | None, typer.Option(exists=True, help="TOML that overrides the defaults.")] = None,
 ) -> None:
     """Train the contract model."""
     show_progress()
-    settings = Config().changed_by(config)
+    settings = (preset_config(preset) if preset else Config()).changed_by(config)
     filled, drafted = read_examples(data / "contracts" / "train.jsonl"), read_examples(corpus)
     blank = unlabelled_forms(data) if settings.teacher_epochs else []
     lexicon = read_lexicon(sorted((data / "lexicon").glob("*/*.txt*")))

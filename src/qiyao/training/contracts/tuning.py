@@ -1,5 +1,6 @@
 """Go on training the contract model on a user's own contracts, with its labels or with new ones."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -23,6 +24,8 @@ from qiyao.training.spans.labelling import Labelling
 from qiyao.training.spans.scoring import judge_on
 from qiyao.training.spans.targets import to_sample
 from qiyao.training.trainer import Trainer
+
+log = logging.getLogger(__name__)
 
 _CORRECTING = {"learning_rate": 0.0005, "epochs": 10, "batch_size": 8, "patience": 5}
 _ADDING = _CORRECTING | {"learning_rate": 0.001, "epochs": 12, "patience": 0}
@@ -61,7 +64,9 @@ def tune(train: Sequence[Example], dev: Sequence[Example], settings: dict[str, A
     provenance = {"config": asdict(config), "sources": sources, "labels": sorted(labelling.labels)}
     trainer = Trainer(replace(shipped, tasks=tasks, provenance=provenance), config)
     inherit(trainer.network, tasks, load_file(DEFAULT_MODEL / WEIGHTS), shipped.tasks)
-    trainer.fit(draw, config.epochs, folder, judge=judge_on(dev))
+    judge = judge_on(dev)
+    log.info("自带模型在验证集上的 F1 是 %.2f", judge(trainer.tagger(trainer.network)))
+    trainer.fit(draw, config.epochs, folder, judge=judge)
 
 
 def _excerpt(example: Example, mark: Mark, random: Random) -> Example:

@@ -18,11 +18,12 @@ UNTYPED = "span"
 """The label of a bare `B` or `I`."""
 
 _TAG = re.compile(r"([BIMESLU])(?:[-_](\S.*))?", re.IGNORECASE)
-_ENDS_IN_TAG = re.compile(r"[\t ,;](?:O|[BIMESLU](?:[-_][^\t,]+)?)\s*$", re.IGNORECASE)
+_ANY_TAG = re.compile(rf"O|{_TAG.pattern}", re.IGNORECASE)
 _WITH_POSITION = re.compile(r"([0-9]|[^0-9]+)[0-9]+")  # Weibo's: a character, and its place in its word
 _HEADERS = {"tag", "tags", "label", "labels", "标签"}
+_TITLE_LINES = 6
 _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
-_UNESCAPED = {written: character for character, written in _ESCAPES.items()}
+_UNESCAPED = {written: character for character, written in _ESCAPES.items()} | {'""""': '"'}  # the last is Excel's
 
 
 class _Row(NamedTuple):
@@ -31,41 +32,62 @@ class _Row(NamedTuple):
     tag: str
 
 
-def _first_lines(text: str) -> list[str]:
-    return [line for line in text[:20_000].splitlines() if line.strip(" \t,;")]
+class _Layout(NamedTuple):
+    separator: str
+    is_quoted: bool
+    tag_column: int
+    """From the end, so that a token may be a space."""
+
+    def cells(self, line: str) -> list[str]:
+        if self.is_quoted:
+            return next(csv.reader([line[: csv.field_size_limit()]], delimiter=self.separator), [])
+        return line.rstrip(" " if self.separator == " " else "").split(self.separator)
+
+    def tag(self, cells: list[str]) -> str:
+        return cells[self.tag_column].strip() if len(cells) > -self.tag_column else ""
+
+    def fits(self, lines: list[str]) -> int:
+        return sum(bool(_ANY_TAG.fullmatch(self.tag(self.cells(line)))) for line in lines)
+
+
+_LAYOUTS = [
+    _Layout(separator, is_quoted, -column)
+    for column in (1, 2, 3)
+    for separator, is_quoted in [("\t", False), (" ", False), (",", True), (";", True), ("\t", True)]
+]
+
+
+def _layout(text: str) -> _Layout | None:
+    """The one under which most of the first lines have a tag."""
+    lines = [line for line in text[:10_000].splitlines() if line.strip(' \t,;"')]
+    best = max(_LAYOUTS, key=lambda layout: layout.fits(lines))
+    return best if 2 * best.fits(lines) > len(lines) else None
 
 
 def holds_tags(text: str) -> bool:
-    lines = _first_lines(text)
-    return 2 * sum(bool(_ENDS_IN_TAG.search(line)) for line in lines) > len(lines)
+    return _layout(text) is not None
 
 
 def read(text: str) -> Iterator[Example | Remark]:
-    if text.strip() and not holds_tags(text):
-        yield Remark(1, "认不出标注格式：应是每行一个字和它的标签，或是 JSON")
+    if not (layout := _layout(text)):
+        yield Remark(1, "认不出标注格式：应是每行先写一个字、再写它的标签，或是 JSON" if text.strip() else "文件是空的")
         return
-    rows = list(_rows(text))
-    if rows and rows[0].tag.lower() in _HEADERS:
-        del rows[0]
+    rows = list(_rows(text, layout))
+    del rows[: max((row.line for row in rows[:_TITLE_LINES] if row.tag.lower() in _HEADERS), default=0)]
     if all(_WITH_POSITION.fullmatch(row.token) for row in rows if row.token):
         rows = [row._replace(token=_WITH_POSITION.sub(r"\1", row.token)) for row in rows]
     for is_text, group in groupby(rows, lambda row: bool(row.token) and row.token != "-DOCSTART-"):
         yield from _example(list(group)) if is_text else ()
 
 
-def _rows(text: str) -> Iterator[_Row]:
-    first = _first_lines(text)
-    separator = max("\t ,;", key=lambda sign: sum(sign in line.rstrip() for line in first))
+def _rows(text: str, layout: _Layout) -> Iterator[_Row]:
+    """An empty line has no token."""
     for number, line in enumerate(re.split("\r\n|\r|\n", text), 1):
-        if not (line := line.rstrip()).strip(separator):
+        if not "".join(cells := layout.cells(line)).strip():
             yield _Row(number, "", "")
             continue
-        if separator in ",;":
-            cells = next(csv.reader([line], delimiter=separator))
-        else:
-            cells = line.split("\t" if "\t" in line else " ")
-        token = '"' if cells[0] == '""""' else _UNESCAPED.get(cells[0], cells[0])
-        yield _Row(number, token or " ", cells[-1].strip() if cells[1:] else "")
+        token = cells[0].strip(" ") or " "
+        yield _Row(number, _UNESCAPED.get(token, token), layout.tag(cells))
 
 
 def _example(rows: list[_Row]) -> Iterator[Example | Remark]:

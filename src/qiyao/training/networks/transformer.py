@@ -1,6 +1,5 @@
 """A pretrained transformer in the input layer's place. It reads the same character ids, a token for each."""
 
-from math import inf
 from typing import Any
 
 import torch
@@ -27,8 +26,6 @@ class Transformer(nn.Module):
         except (OSError, ValueError) as error:
             raise ModelError(f"无法载入预训练模型 {config.transformer}：{error}") from error
         self.width: int = self.model.config.hidden_size
-        if (longest := getattr(self.model.config, "max_position_embeddings", inf)) < config.window:
-            raise ModelError(f"{config.transformer} 一次最多读 {longest} 个字，请改小 window")
         self._opening = tokenizer.cls_token_id
 
         def token(character: str) -> int:

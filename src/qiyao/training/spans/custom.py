@@ -6,11 +6,10 @@ from pathlib import Path
 from statistics import median
 
 from qiyao.contracts.labels import CLAUSES, ELEMENTS
-from qiyao.errors import QiyaoError
-from qiyao.training.config import Config, read_settings
+from qiyao.training.config import read_settings
 from qiyao.training.contracts.tuning import tune
 from qiyao.training.corpus.example import Example
-from qiyao.training.spans.presets import PRESETS, SHIPPED
+from qiyao.training.spans.presets import SHIPPED, preset_config
 from qiyao.training.spans.scratch import train_spans
 
 log = logging.getLogger(__name__)
@@ -27,13 +26,11 @@ def default_preset(train: Sequence[Example]) -> str:
 def train_preset(
     train: Sequence[Example], dev: Sequence[Example], preset: str, changes: Path | None, folder: Path
 ) -> None:
-    if preset not in (SHIPPED, *PRESETS):
-        raise QiyaoError(f"没有 {preset} 这个预设。可用的有 {'、'.join([SHIPPED, *PRESETS])}")
     _review(train, dev, preset)
     if preset == SHIPPED:
         tune(train, dev, read_settings(changes), folder)
     else:
-        train_spans(train, dev, Config().changed(PRESETS[preset]).changed_by(changes), folder)
+        train_spans(train, dev, preset_config(preset).changed_by(changes), folder)
 
 
 def _review(train: Sequence[Example], dev: Sequence[Example], preset: str) -> None:

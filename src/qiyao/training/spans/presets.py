@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from qiyao.errors import QiyaoError
+from qiyao.training.config import Config
+
 SHIPPED = "shipped"
 """Not a model of its own: it goes on from the shipped one."""
 
@@ -42,7 +45,7 @@ _PLAIN_TAGGERS = {"attention": False, "typed_clauses": True, "shared": False}
 _BERT = {
     "transformer": "google-bert/bert-base-chinese",
     "join_transformer": True,
-    "window": 250,  # the runtime reads two at a time, and BERT has 512 positions
+    "window": 250,
     "epochs": 6,
     "averaging": 0.5,
     "decay": 0.0,
@@ -67,3 +70,9 @@ _CHANGES: dict[str, dict[str, Any]] = {
     "la-dmlm-bert": _BERT,
 }
 PRESETS = {name: _LA_DMLM | changes for name, changes in _CHANGES.items()}
+
+
+def preset_config(name: str) -> Config:
+    if name not in PRESETS:
+        raise QiyaoError(f"没有 {name} 这个预设。可用的有 {'、'.join([SHIPPED, *PRESETS])}")
+    return Config().changed(PRESETS[name])

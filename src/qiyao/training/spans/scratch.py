@@ -18,9 +18,14 @@ from qiyao.training.spans.targets import to_sample
 from qiyao.training.trainer import Trainer, prepare
 
 _REDRAWN = 0.3
+_LONGEST_TRANSFORMER_WINDOW = 256  # the runtime reads two at a time, and BERT has 512 positions
 
 
 def train_spans(train: Sequence[Example], dev: Sequence[Example], config: Config, folder: Path) -> Trainer:
+    if config.transformer and config.window > _LONGEST_TRANSFORMER_WINDOW:
+        raise QiyaoError(f"用 transformer 时 window 不能超过 {_LONGEST_TRANSFORMER_WINDOW}")
+    if config.head != "crf" or config.multi_label:
+        raise QiyaoError("head 和 multi_label 是事件模型的设置")
     labelling = Labelling(train)
     config = _suited(config, labelling)
 
