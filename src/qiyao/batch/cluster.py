@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, Self, TypeVar, cast
 
 import dask
 import distributed
-from distributed.comm import get_address_host_port
+from distributed.comm.addressing import get_address_host_port
 
 from qiyao.batch.job import CRASHED, Job
 from qiyao.batch.processes import Process
