@@ -1,5 +1,8 @@
 """Prepare a picture of a page: lift its seals, straighten it, and find its table rules."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import cv2
 import numpy as np
 
@@ -15,13 +18,19 @@ def without_seals(picture: Picture) -> Picture:
     red, green, blue = cv2.split(picture)
     grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
     ink = (cv2.subtract(red, cv2.max(green, blue)) > _RED).astype(np.uint8)
-    *_, patches, _ = cv2.connectedComponentsWithStats(cv2.dilate(ink, np.ones((9, 9), np.uint8)))
-    for left, top, width, height, _ in patches[1:].tolist():
+    for left, top, width, height in _patches(ink, 9):
         if min(width, height) > _SMALLEST_SEAL * max(grey.shape):
             place = np.s_[top : top + height, left : left + width]
             paper = max(float(np.percentile(red[place], 75)), 1)
             grey[place] = np.clip(red[place] / (0.8 * paper), 0, 1) * np.percentile(grey[place], 90)
     return np.asarray(grey, np.uint8)
+
+
+def _patches(ink: Any, reach: int) -> list[Sequence[int]]:
+    """The left, top, width and height of each stretch of ink, joined over gaps within `reach`."""
+    joined = cv2.dilate(ink, np.ones((reach, reach), np.uint8))
+    outlines, family = cv2.findContours(joined, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    return [cv2.boundingRect(outline) for index, outline in enumerate(outlines) if family[0, index, 3] < 0]  # no holes
 
 
 def turned(picture: Picture, degrees: float) -> tuple[Picture, Array]:
@@ -39,6 +48,5 @@ def find_rules(picture: Picture, em: float) -> list[Rectangle]:
     rules: list[Rectangle] = []
     for shape in (1, round(2.5 * em) + 1), (round(1.3 * em) + 1, 1):
         strokes = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
-        *_, patches, _ = cv2.connectedComponentsWithStats(cv2.dilate(strokes, np.ones((3, 3), np.uint8)))
-        rules += [(x, y, x + w, y + h) for x, y, w, h, _ in patches[1:].tolist() if min(w, h) < em]
+        rules += [(x, y, x + w, y + h) for x, y, w, h in _patches(strokes, 3) if min(w, h) < em]
     return rules

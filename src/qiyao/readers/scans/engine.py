@@ -1,5 +1,8 @@
 """RapidOCR's line detector and line reader, on the models in its wheel."""
 
+import os
+import re
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +14,10 @@ from qiyao.onnx import load_onnxruntime, thread_budget
 from qiyao.readers.layout.sheet import Array
 from qiyao.readers.scans import Picture
 
-_DETECTION_SIDE = 1280  # finding lines takes fewer pixels than reading them
+_DETECTION_SIDE = 960  # finding lines takes fewer pixels than reading them
+_LINE_HEIGHT, _NARROWEST = 48, 64
+_MOST_THREADS = 8
+_LONG_NUMBER, _STRETCH = re.compile(r"(?:[0-9][ ,]?){5}"), 1.3
 
 
 class Character(NamedTuple):
@@ -22,16 +28,17 @@ class Character(NamedTuple):
 
 
 @cache
-def _engine() -> Any:
+def _engine(threads: int) -> Any:
+    """It loads a network when that is first used."""
     load_onnxruntime()
     import rapidocr
 
     models = Path(rapidocr.__file__).with_name("models")
     # Named outright, because RapidOCR would download a model that it looks for and misses.
     paths = {f"{part}.model_path": str(models / f"PP-OCRv6_{part.lower()}_small.onnx") for part in ("Det", "Rec")}
-    settings = {"Global.log_level": "critical", "Global.return_word_box": True, "Rec.rec_batch_num": 1}
-    settings |= {"EngineConfig.onnxruntime.intra_op_num_threads": thread_budget() or -1}
-    return rapidocr.RapidOCR(params=paths | settings)
+    settings = {"Global.log_level": "critical", "Global.return_word_box": True}
+    settings |= {"Rec.rec_img_shape": [3, _LINE_HEIGHT, _NARROWEST]}
+    return rapidocr.RapidOCR(params=paths | settings | {"EngineConfig.onnxruntime.intra_op_num_threads": threads})
 
 
 def find_lines(picture: Picture) -> Array:
@@ -40,14 +47,23 @@ def find_lines(picture: Picture) -> Array:
     size = [max(round(side * scale), 1) for side in picture.shape[::-1]]
     small = cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
     square = np.pad(small, [(0, max(max(size) // 2 - side, 0)) for side in small.shape], constant_values=255)
-    boxes = _engine()._load_det_model()(cv2.cvtColor(square, cv2.COLOR_GRAY2BGR)).boxes
+    boxes = _engine(thread_budget() or -1)._load_det_model()(cv2.cvtColor(square, cv2.COLOR_GRAY2BGR)).boxes
     return np.zeros((0, 4, 2)) if boxes is None else np.asarray(boxes, float) / scale
 
 
 def read_lines(picture: Picture, lines: Array) -> list[list[Character]]:
-    crops = _engine().crop_text_regions(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR), lines.astype(np.float32))
-    result = _engine().recognize_txt(crops)
-    return [list(_characters(text, words)) for text, words in zip(result.txts, result.word_results, strict=True)]
+    """A line on each thread, which wastes less than sharing one line among them."""
+    crops = _engine(1).crop_text_regions(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR), lines.astype(np.float32))
+    with ThreadPoolExecutor(thread_budget() or min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        return list(threads.map(_read_line, crops))
+
+
+def _read_line(crop: Picture) -> list[Character]:
+    """The reader has about two steps for a digit, and needs both to tell 00 from 0. So a long number gets more."""
+    result = _engine(1).recognize_txt([crop])
+    if _LONG_NUMBER.search(result.txts[0]):
+        result = _engine(1).recognize_txt([cv2.resize(crop, None, fx=_STRETCH, fy=1)])
+    return _characters(result.txts[0], result.word_results[0])
 
 
 def _characters(text: str, words: Any) -> list[Character]:

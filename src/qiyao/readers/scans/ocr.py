@@ -13,7 +13,7 @@ from qiyao.readers.scans.cleaning import find_rules, turned, without_seals
 from qiyao.readers.scans.engine import Character, find_lines, read_lines
 
 _NOISE, _BLURRED, _CLEAR = 0.5, 0.75, 0.92  # mean confidences
-_PROBES = 3
+_PROBES, _PROBED = 3, 7  # lines, and line heights of each
 _GAP = 0.8  # ems
 
 
@@ -51,12 +51,21 @@ def _upright(grey: Picture, lines: Array) -> tuple[Picture, Array, Array]:
     for degrees in slope, slope + 180:
         picture, affine = turned(grey, degrees)
         moved = np.roll(mapped(lines, affine), -round(degrees / 90), axis=1)
-        probes = read_lines(picture, moved[longest[-_PROBES:]])
+        probes = read_lines(picture, _starts(moved[longest[-_PROBES:]]))
         attempts.append((_confidence([character for line in probes for character in line]), picture, moved, affine))
         if attempts[0][0] > _CLEAR and not sideways:
             break
     _, picture, moved, affine = max(attempts, key=lambda attempt: attempt[0])
     return picture, moved, affine
+
+
+def _starts(lines: Array) -> Array:
+    """The first few characters of each."""
+    cut = lines.copy()
+    cut[:, 1:3, 0] = np.minimum(
+        lines[:, 1:3, 0], lines[:, :1, 0] + _PROBED * np.ptp(lines[:, :, 1], axis=1, keepdims=True)
+    )
+    return cut
 
 
 def _width(character: Character) -> float:
