@@ -54,7 +54,8 @@ def find_lines(picture: Picture) -> Array:
 def read_lines(picture: Picture, lines: Array) -> list[list[Character]]:
     """A line on each thread, which wastes less than sharing one line among them."""
     crops = _engine(1).crop_text_regions(cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR), lines.astype(np.float32))
-    with ThreadPoolExecutor(thread_budget() or min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+    # Twice a worker's share of the cores, since the other workers may be idle.
+    with ThreadPoolExecutor(min(2 * thread_budget() or _MOST_THREADS, os.cpu_count() or 1)) as threads:
         return list(threads.map(_read_line, crops))
 
 
