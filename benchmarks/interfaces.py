@@ -95,18 +95,20 @@ def news(labelled: list[Path]):
     texts = [json.loads(line)["text"].replace("\n", " ") for path in labelled for line in path.open("rb")]
     print(f"a mean text has {sum(map(len, texts)) / len(texts):.0f} characters")
     with TemporaryDirectory() as name, serving(Path(name, "ledger")) as client:
-        for count, runs in (1, 21), (30_000, 1), (300_000, 0):
-            time_news(list(islice(cycle(texts), count)), runs, Path(name), client)
+        runs = {}
+        for count in 1, 30_000, 300_000:  # first, since a command's peak memory starts from this process's
+            with (path := Path(name, "news.txt")).open("w", encoding="utf-8") as file:
+                file.writelines(text + "\n" for text in islice(cycle(texts), count))
+            runs[count] = command("events", path, "-o", Path(name, "events.jsonl"))
+        for (count, run), times in zip(runs.items(), (21, 1, 0), strict=True):
+            some = list(islice(cycle(texts), count))
+            jobs = partial(find_events, some), partial(client.post, "api/events", json={"texts": some})
+            in_python, posted = (seconds(job, times) if times else None for job in jobs)
+            print_row(f"{count:,} news texts ({run.megabytes:.0f} MB)", in_python, run.seconds, posted)
 
 
-def time_news(texts, runs, folder, client):
-    (path := folder / "news.txt").write_text("\n".join(texts), "utf-8")
-    run = command("events", path, "-o", folder / "events.jsonl")
-    in_python = seconds(lambda: list(qiyao.events_many(texts)), runs) if runs else None
-    posted = (
-        seconds(lambda: client.post("api/events", json={"texts": texts}).raise_for_status(), runs) if runs else None
-    )
-    print_row(f"{len(texts):,} news texts ({run.megabytes:.0f} MB)", in_python, run.seconds, posted)
+def find_events(texts):
+    return list(qiyao.events_many(texts))
 
 
 if __name__ == "__main__":

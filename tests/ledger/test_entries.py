@@ -2,6 +2,7 @@ import json
 import sqlite3
 import time
 from contextlib import closing
+from dataclasses import replace
 from decimal import Decimal
 from random import Random
 
@@ -10,10 +11,11 @@ import pytest
 
 import qiyao
 from qiyao.errors import ConflictError, LedgerError
+from qiyao.ledger import adding
 from qiyao.ledger.adding import remove
 from qiyao.ledger.export import export_ledger, training_records
 from qiyao.ledger.listing import Query, search
-from qiyao.ledger.review import Decision, decide
+from qiyao.ledger.review import Decision, decide, shown
 from qiyao.ledger.store import change_setting, open_ledger
 
 ACCOUNT, US = "19225101040038862", "宜昌恒澜水务工程有限公司"
@@ -178,3 +180,13 @@ def test_killing_add_loses_and_doubles_nothing(start, command, plain, tmp_path):
     ]
     with closing(sqlite3.connect(ledger)) as opened:
         assert opened.execute("SELECT count(*) FROM texts WHERE texts MATCH '阀门'").fetchone() == (60,)
+
+
+def test_a_models_own_field_fills_its_column_until_someone_types_over_it(clerk, plain):
+    contract = qiyao.extract_text(plain)
+    own = replace(contract.title, label="net_weight", value="十二吨")
+    adding.store(clerk.ledger, [b"file"], replace(contract, fields=(*contract.fields, own)), "own")
+    entry = clerk.entry(1)
+    assert shown("column:net_weight", entry, entry.decisions) == "十二吨"
+    assert clerk.decide(1, "column:net_weight", action="confirm").columns == {"net_weight": "十二吨"}
+    assert clerk.decide(1, "column:net_weight", "十三吨").columns == {"net_weight": "十三吨"}

@@ -4,12 +4,13 @@ import docx
 import numpy as np
 import pypdfium2
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 import qiyao
 from qiyao.errors import UnreadableError
 from qiyao.readers import read
 from qiyao.readers.scans.cleaning import without_seals
+from qiyao.readers.scans.engine import find_lines, read_lines
 
 
 @pytest.fixture(scope="module")
@@ -70,3 +71,11 @@ def test_a_seal_goes_and_red_print_stays():
 def test_too_many_pixels_are_refused():
     with pytest.raises(UnreadableError, match="像素"):
         read(saved(Image.new("1", (12_500, 12_500)), "PNG"))
+
+
+def test_a_long_number_in_narrow_print_keeps_its_repeated_digits():
+    page = Image.new("L", (1000, 400), 255)
+    ImageDraw.Draw(page).text((100, 150), "6222000011110000888", font=ImageFont.load_default(36))
+    narrow = np.array(page.resize((520, 400)))
+    (line,) = read_lines(narrow, find_lines(narrow))
+    assert "".join(character.text for character in line) == "6222000011110000888"
