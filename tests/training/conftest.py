@@ -1,4 +1,5 @@
 import pytest
+import torch
 
 
 @pytest.fixture(scope="session")
@@ -26,6 +27,7 @@ def tiny_bert(tmp_path_factory):
     from transformers import BertConfig, BertModel
 
     def make(characters):
+        torch.manual_seed(0)
         folder, tokens = tmp_path_factory.mktemp("bert"), ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
         tokens += sorted(set(characters) - set("\n "))
         sizes = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
