@@ -40,7 +40,7 @@ def only_field(examples, labels, split):
 
 def f1(examples, model, ignored=()):
     found = list(outcomes(examples, Extractor.load(model)))
-    return Tally((one.wanted for one in found), (one.found for one in found), ignored).figures()["f1"]
+    return Tally.of(found, ignored).figures()["f1"]
 
 
 def main(dev: Path, field: str = "*", test: bool = False, config: Path | None = None):

@@ -111,7 +111,7 @@ def perform(run, data, folder):
     found = list(outcomes(test, extractor))
     result["as_torch"] = found == list(outcomes(test, Extractor(trainer.tagger(trainer.network))))
     for part, ignored in ("elements", CLAUSES), ("clauses", ELEMENTS):
-        result[part] = Tally((one.wanted for one in found), (one.found for one in found), ignored).figures()
+        result[part] = Tally.of(found, ignored).figures()
     (folder / f"{run}.json").write_text(json.dumps(result | {"labels": Tally.of(found).each_label()}), "utf-8")
     shutil.rmtree(model)
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qiyao
-from qiyao.contracts.extractor import DEFAULT_MODEL
+from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.runtime.crf import Lattice
 from qiyao.runtime.features import BIGRAM, CHARACTER, PAD, UNKNOWN, WORDS, Vocabulary
 from qiyao.runtime.tags import Task

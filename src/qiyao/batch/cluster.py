@@ -32,6 +32,8 @@ T = TypeVar("T")
 WAIT_SECONDS = 20
 _RECOUNT_SECONDS, _FETCHERS = 5, 8
 
+_RELEASE = version("qiyao")
+
 _thread = threading.local()
 
 
@@ -84,7 +86,7 @@ class Cluster:
         if self._model is None:
             # As a task and not as scattered data, so that it outlives any worker.
             self._model = self._asking(self._client.submit, _Model, *_packed(self._folder or job.default_model))
-        call = _run, pickle.dumps(job.portable()), self._model, version("qiyao")
+        call = _run, pickle.dumps(job.portable()), self._model, _RELEASE
         running = self._asking(partial(self._client.submit, pure=False), *call)
         return self._fetchers.submit(self._asking, partial(_result, job, running))
 
@@ -118,8 +120,8 @@ def _packed(folder: Path) -> _Model:
 
 def _run(job: bytes, model: _Model, release: str) -> Any:
     """On a worker. Its process and its copy of the model last until another model comes, or Dask's worker ends."""
-    if release != version("qiyao"):
-        raise ClusterError(f"worker 上的 qiyao 是 {version('qiyao')}，本机是 {release}，请装成同一版本")
+    if release != _RELEASE:
+        raise ClusterError(f"worker 上的 qiyao 是 {_RELEASE}，本机是 {release}，请装成同一版本")
     if getattr(_thread, "digest", None) != model.digest:
         vars(_thread).pop("stack", ExitStack()).close()
         _thread.stack = stack = ExitStack()

@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from qiyao.batch.sources import Parcel, Source
 from qiyao.contracts.contract import Contract
+from qiyao.contracts.model import DEFAULT_MODEL as CONTRACT_MODEL
 from qiyao.document import Document
 from qiyao.errors import QiyaoError, UnreadableError
 from qiyao.news.event import Event
+from qiyao.news.finder import DEFAULT_MODEL as EVENT_MODEL
 from qiyao.news.finder import events_many
 from qiyao.readers import limits
 from qiyao.readers.formats import Progress
-from qiyao.runtime.folder import SHIPPED_MODELS
 
 if TYPE_CHECKING:
     from qiyao.contracts.extractor import Extractor
@@ -40,7 +41,7 @@ class Job(Protocol[T_co]):
 @dataclass
 class ContractJob:
     source: Source | Parcel
-    default_model = SHIPPED_MODELS / "contracts"
+    default_model = CONTRACT_MODEL
     can_stall = True
 
     def run(self, model: Path | None, progress: Progress = lambda: None) -> Contract:
@@ -56,7 +57,7 @@ class ContractJob:
 @dataclass
 class EventsJob:
     texts: list[str]
-    default_model = SHIPPED_MODELS / "events"
+    default_model = EVENT_MODEL
     can_stall = False
 
     def run(self, model: Path | None, progress: Progress) -> list[list[Event]]:

@@ -22,9 +22,7 @@ def compare(
 ) -> None:
     """比对同一份合同的两个版本，列出改动的要素和条款，不计排版。"""
     with refusing():
-        before, after = extract_in_workers(
-            map(Source.at, (draft, signed)), model and model.resolve(), min(core_count(), 2)
-        )
+        before, after = extract_in_workers(map(Source.at, (draft, signed)), model, min(core_count(), 2))
     try:
         changes = comparison.compare(before, after)
     except UnreadableError as error:

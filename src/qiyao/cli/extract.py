@@ -14,6 +14,7 @@ from qiyao.batch.sources import find_sources
 from qiyao.cli import common, terminal
 from qiyao.cli.common import Format, FormatOption, ModelOption, refuse, refusing
 from qiyao.contracts.contract import Contract
+from qiyao.contracts.model import own_labels
 from qiyao.exports.cells import COLUMNS, STATUSES, Column, field_column
 from qiyao.exports.files import SUFFIXES, export
 
@@ -48,8 +49,6 @@ def extract(
 
 
 def _columns(model: Path | None) -> list[Column]:
-    from qiyao.contracts.extractor import own_labels
-
     return [*COLUMNS, *map(field_column, own_labels(model) if model else ())]
 
 

@@ -31,7 +31,7 @@ def add(
     scheduler: common.SchedulerOption = None,
 ) -> None:
     """把合同加入台账。读过的文件会跳过，中断后重新运行即可继续。"""
-    from qiyao.contracts.extractor import DEFAULT_MODEL
+    from qiyao.contracts.model import DEFAULT_MODEL
     from qiyao.ledger import adding, store
     from qiyao.runtime.folder import model_digest
 

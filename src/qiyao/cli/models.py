@@ -14,7 +14,7 @@ from qiyao.errors import explaining_os_errors
 from qiyao.exports.cells import Cell, label_name
 from qiyao.exports.files import write_whole
 from qiyao.training.progress import show_progress
-from qiyao.training.tally import ALL, HEADERS, Outcome, Tally
+from qiyao.training.tally import HEADERS, Outcome, Tally
 
 _SPANS = "BIO、BIOES、BMES、qiyao 的 jsonl、CLUENER、doccano、Label Studio 或精灵标注助手"
 Labelled = Annotated[
@@ -43,12 +43,12 @@ def train(
     with refusing(), explaining_os_errors():
         if output.exists() and not is_unfinished(output) and (not output.is_dir() or any(output.iterdir())):
             refuse(f"{output} 不是空文件夹，请另选一个")
-        if holds_spans(train) != holds_spans(dev):
+        if (is_spans := holds_spans(train)) != holds_spans(dev):
             refuse(f"{train} 和 {dev} 一个是片段标注，一个是事件标注")
         paths = [train, dev, *filter(None, [config])]
         files = (file for path in paths for file in [path, *sorted(path.rglob("*"))] if file.is_file())
         with resumable(output, f"{preset} {partly}".encode(), *map(Path.read_bytes, files)):
-            (_train_spans if holds_spans(train) else _train_events)(train, dev, preset, config, partly, output)
+            (_train_spans if is_spans else _train_events)(train, dev, preset, config, partly, output)
     evaluate(dev, output)
     terminal.say(f"已写入 {output}")
 
@@ -88,9 +88,8 @@ def evaluate(
     if format is Format.jsonl:
         print_json(tally.figures() | {"labels": tally.each_label()})
     else:
-        figures = [*tally.each_label().items(), (ALL, tally.figures())]
         terminal.print_rows(
-            None, HEADERS, [[Cell(label_name(name)), *map(Cell, row.values())] for name, row in figures]
+            None, HEADERS, [[Cell(label_name(name)), *map(Cell, row.values())] for name, row in tally.rows()]
         )
     if output:
         write_output(partial(write_whole, partial(write_error_page, outcomes)), output)

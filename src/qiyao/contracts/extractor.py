@@ -8,8 +8,9 @@ from qiyao.contracts.contract import Contract, Span
 from qiyao.contracts.cues import Cast, hints
 from qiyao.contracts.deal import Reading
 from qiyao.contracts.fields import choose_fields
-from qiyao.contracts.labels import Side, kind_of
+from qiyao.contracts.labels import Side
 from qiyao.contracts.mentions import UNSURE, checked
+from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.contracts.parties import assign_parties
 from qiyao.contracts.several import second_title
 from qiyao.contracts.understanding import understood
@@ -17,16 +18,6 @@ from qiyao.document import Document, View, tidy
 from qiyao.errors import ModelError
 from qiyao.runtime import Prediction, Tagger
 from qiyao.runtime.features import no_hints
-from qiyao.runtime.folder import SHIPPED_MODELS, Manifest
-from qiyao.runtime.tags import unspelt
-
-DEFAULT_MODEL = SHIPPED_MODELS / "contracts"
-
-
-def own_labels(model: Path) -> list[str]:
-    """The elements that a user's model finds beyond ours."""
-    labels = (unspelt(label) for task in Manifest.load(model).tasks if task.name == "elements" for label in task.labels)
-    return [label for label in dict.fromkeys(labels) if not kind_of(label)]
 
 
 class Extractor:

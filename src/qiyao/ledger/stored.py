@@ -49,7 +49,8 @@ def unpack(packed: str, glyphs: bytes | None, decisions: Decisions) -> Contract:
         for key, answers in decisions.items()
         if key in ELEMENTS | TERMS
     }
-    answers = [field for field in record["fields"] if field["label"] not in decided.keys() & ELEMENTS]
+    overruled = decided.keys() & ELEMENTS
+    answers = [field for field in record["fields"] if field["label"] not in overruled]
     answers += [{"label": label, "score": 1.0, **answer} for label in ELEMENTS for answer in decided.get(label, ())]
     order = {label: place for place, label in enumerate(ELEMENTS)}
     contract = Contract(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from qiyao.exports.cells import label_name
 from qiyao.exports.report import page_head
-from qiyao.training.tally import ALL, HEADERS, Outcome, Tally
+from qiyao.training.tally import HEADERS, Outcome, Tally
 
 _CONTEXT = 30
 _STYLE = """
@@ -49,7 +49,7 @@ def _page(outcomes: Sequence[Outcome]) -> Iterator[str]:
     yield f"{page_head('评测结果', _STYLE)}<main><h1>评测结果</h1>"
     yield f"<p>{'，'.join(f'{kind} {count} 处' for kind, count in kinds.most_common()) or '没有错误'}</p>"
     yield "<table><tr>" + "".join(f"<th>{header}" for header in HEADERS)
-    for number, (label, figures) in enumerate([*tally.each_label().items(), (ALL, tally.figures())]):
+    for number, (label, figures) in enumerate(tally.rows()):
         yield f'<tr><td><a href="#l{number}">{escape(label_name(label))}</a>'
         yield from (f"<td>{figure}" for figure in figures.values())
     yield "</table>"

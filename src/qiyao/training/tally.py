@@ -1,12 +1,11 @@
 """Exact-match micro precision, recall and F1."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence, Set
+from collections.abc import Container, Hashable, Iterable, Sequence, Set
 from typing import NamedTuple, Self
 
 Answers = Set[tuple[str, Hashable]]
 """One text's: each a label, and what it is the label of."""
-ALL = "全部"
 HEADERS = ["标签", "准确率", "召回率", "F1", "标注数"]
 
 
@@ -19,10 +18,10 @@ class Outcome(NamedTuple):
 
 class Tally:
     @classmethod
-    def of(cls, outcomes: Sequence[Outcome]) -> Self:
-        return cls((outcome.wanted for outcome in outcomes), (outcome.found for outcome in outcomes))
+    def of(cls, outcomes: Sequence[Outcome], ignored: Container[str] = ()) -> Self:
+        return cls((outcome.wanted for outcome in outcomes), (outcome.found for outcome in outcomes), ignored)
 
-    def __init__(self, wanted: Iterable[Answers], found: Iterable[Answers], ignored: Sequence[str] = ()) -> None:
+    def __init__(self, wanted: Iterable[Answers], found: Iterable[Answers], ignored: Container[str] = ()) -> None:
         self.by_label: dict[str, Counter[str]] = defaultdict(Counter)
         for gold, guessed in zip(wanted, found, strict=True):
             for name, answers in ("wanted", gold), ("found", guessed), ("right", gold & guessed):
@@ -31,6 +30,10 @@ class Tally:
 
     def each_label(self) -> dict[str, dict[str, float]]:
         return {label: self.figures(label) for label in sorted(self.by_label)}
+
+    def rows(self) -> list[tuple[str, dict[str, float]]]:
+        """Of a table under `HEADERS`: each label, and then all."""
+        return [*self.each_label().items(), ("全部", self.figures())]
 
     def figures(self, label: str | None = None) -> dict[str, float]:
         """In percent, for one label or for all, with the count of labelled answers."""

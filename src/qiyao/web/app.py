@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 
 from qiyao.batch.pool import Pool
 from qiyao.batch.processes import default_jobs
-from qiyao.contracts.extractor import DEFAULT_MODEL
+from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.errors import ConflictError, NotFoundError, QiyaoError
 from qiyao.ledger.store import open_ledger
 from qiyao.runtime.folder import model_digest

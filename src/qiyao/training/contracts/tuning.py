@@ -9,8 +9,9 @@ from typing import Any
 
 from safetensors.torch import load_file
 
-from qiyao.contracts.extractor import DEFAULT_MODEL, Extractor
+from qiyao.contracts.extractor import Extractor
 from qiyao.contracts.labels import CLAUSES, ELEMENTS, kind_of
+from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.document import bare
 from qiyao.runtime.folder import WEIGHTS
 from qiyao.training.config import Config

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from qiyao.contracts.labels import CLAUSES, ELEMENTS, PARTY_LABELS, SIDE_NAMES, party_label
+from qiyao.contracts.labels import CLAUSES, ELEMENTS, SIDE_NAMES, party_label
 from qiyao.document import fold
 from qiyao.training.corpus.example import Example
 
@@ -23,7 +23,7 @@ _LABELS = {_key(alias): name for name, label in (ELEMENTS | CLAUSES).items() for
 _LABELS |= _PAPER_NAMES
 _LABELS |= {
     SIDE_NAMES[side] + alias: party_label(side, detail)
-    for side, _ in PARTY_LABELS.values()
+    for side in SIDE_NAMES
     for alias, detail in _PAPER_DETAILS.items()
 }
 

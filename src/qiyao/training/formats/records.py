@@ -100,8 +100,9 @@ def _claims(record: Record) -> list[_Claim] | None:
             mentions = ((label, *mention) for label, found in by_label.items() for mention in found.items())
             return [_Claim(label, start, last + 1, text) for label, text, places in mentions for start, last in places]
         case _:  # doccano; or Label Studio's short form, which drops the key of a text without spans
-            lists = [record[key] for key in _SPAN_KEYS if key in record] or [[] for _ in [record["annotation_id"]]]
-            spans = [span for spans in lists for span in spans]
+            if record.keys().isdisjoint([*_SPAN_KEYS, "annotation_id"]):
+                raise KeyError("label")
+            spans = [span for key in _SPAN_KEYS for span in record.get(key, [])]
     return [claim for span in spans for claim in _span_claims(span)]
 
 

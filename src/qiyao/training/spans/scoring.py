@@ -25,10 +25,11 @@ def _outcome(example: Example, extractor: Extractor, is_scored: Callable[[str], 
     outcome = Outcome(example.name, example.text, set(), set())
     for mark in example.marks:
         outcome.wanted.add((mark.label, bare(example.text_of(mark)) if mark.label in fields else mark[1:]))
-    for span in extractor.spans(example.text):
+    contract = extractor.extract(Document(example.text), "") if fields else None
+    for span in (*contract.elements, *contract.clauses) if contract else extractor.spans(example.text):
         if span.label not in fields and (is_scored(span.label) if decided is None else span.label in decided):
             outcome.found.add((span.label, (span.start, span.end)))
-    for field in extractor.extract(Document(example.text), "").fields if fields else ():
+    for field in contract.fields if contract else ():
         if field.label in fields:
             outcome.found.add((field.label, bare(field.text)))
     return outcome
