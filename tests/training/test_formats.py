@@ -129,3 +129,11 @@ def test_convert_and_the_error_page(command, plain, tmp_path):
     assert "<td>漏掉" in page
     assert "<mark>&lt;script&gt;</mark>" in page
     assert command("convert", tmp_path / "a.jsonl", "-o", tmp_path / "a.jsonl").returncode == 2
+
+
+def test_a_damaged_line_of_an_event_file_costs_only_itself(command, tmp_path):
+    good = '{"text": "特锐德:业绩暂时下滑", "events": [{"type": "业绩下滑", "subject": "特锐德"}]}\n'
+    (path := tmp_path / "a.jsonl").write_bytes(good.encode() * 6 + b'{"text": "\xff\xfe\x81 ", "events": []}\n')
+    done = command("evaluate", path, "--format", "jsonl")
+    assert "第 7 行" in done.stderr
+    assert json.loads(done.stdout)["f1"] == 100

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from qiyao.errors import UnreadableError, explaining_os_errors
 from qiyao.readers import limits
-from qiyao.readers.text import encoding_of_lines, read_lines
+from qiyao.readers.text import encoding_of_lines, read_lines, start_of
 
 # In order of preference.
 _TEXT_NAMES = [
@@ -31,7 +31,7 @@ _TEXT_NAMES = [
 ]
 _TITLE_NAMES = _TEXT_NAMES[-4:]
 _ID_NAMES = {"id", "uid", "doc_id", "编号", "序号", "文本id", "新闻id"}
-_SAMPLE_BYTES, _SAMPLE_ROWS = 2**18, 50
+_SAMPLE_ROWS = 50
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 _Cells = tuple[int, list[str] | str]
@@ -66,8 +66,7 @@ def read_news(path: Path, column: str | None = None) -> Iterator[News | BadRow]:
 
 
 def _read(path: Path, suffix: str, column: str | None) -> Iterator[News | BadRow]:
-    with path.open("rb") as file:
-        sample = file.read(_SAMPLE_BYTES) + file.readline(limits.FILE_BYTES.most)
+    sample = start_of(path)
     if sample.startswith(b"PK\3\4"):
         return _from_table(_worksheet_rows(path), column)
     if suffix not in (".txt", ".csv", ".tsv", ".jsonl", ".ndjson", ".json", ""):

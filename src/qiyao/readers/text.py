@@ -9,6 +9,7 @@ from qiyao.errors import UnreadableError, explaining_os_errors
 from qiyao.readers import limits
 
 _USUAL = ["utf_8", "utf_16", "utf_32", "gb18030", "cp950"]
+_SAMPLE_BYTES = 2**18
 _NOT_TEXT = "不是文本文件，或文字编码已损坏。请另存为 UTF-8 文本"
 
 
@@ -47,6 +48,12 @@ def encoding_of_lines(start: bytes) -> str:
     if not votes:
         raise UnreadableError(_NOT_TEXT)
     return votes.most_common(1)[0][0]
+
+
+def start_of(path: Path) -> bytes:
+    """Enough whole lines to tell a file's kind and encoding."""
+    with path.open("rb") as file:
+        return file.read(_SAMPLE_BYTES) + file.readline(limits.FILE_BYTES.most)
 
 
 def read_lines(path: Path, encoding: str) -> Iterator[str]:

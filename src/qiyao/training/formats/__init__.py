@@ -2,10 +2,11 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from qiyao.errors import UnreadableError
-from qiyao.readers.text import read_text
+from qiyao.readers.text import encoding_of_lines, read_lines, read_text, start_of
 from qiyao.training.corpus.example import Example
 from qiyao.training.formats import columns, records
 from qiyao.training.formats.aliases import with_our_labels
@@ -14,14 +15,14 @@ from qiyao.training.formats.remarks import Remark
 
 log = logging.getLogger(__name__)
 
-_MOST_SHOWN = 10
+_MOST_SHOWN, _SNIFFED_LINES = 10, 2000
 
 
 def holds_spans(path: Path) -> bool:
     """And not news with events."""
     if path.is_dir() or path.suffix.lower() == ".xlsx":
         return path.is_dir()
-    text = read_text(path)
+    text = "".join(islice(read_lines(path, encoding_of_lines(start_of(path))), _SNIFFED_LINES))
     if records.is_json(text):
         return not records.holds_events(text)
     return path.suffix.lower() not in (".csv", ".tsv") or columns.holds_tags(text)
