@@ -47,7 +47,7 @@ class Extractor:
         return elements, clauses
 
     def extract(self, document: Document, source: str) -> Contract:
-        view = View(document.text)
+        view = document.view
         cast = Cast(view.text)
         elements, clauses = self._find(document, view, cast)
         fields, problems = choose_fields(elements, view), document.problems

@@ -1,11 +1,14 @@
 """What every reader returns."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import isnan
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from qiyao.document.view import View
 
 LEFT, TOP, RIGHT, BOTTOM, CONFIDENCE, PAGE = range(6)
 """The columns of `Document.glyphs`."""
@@ -21,6 +24,28 @@ class Box(NamedTuple):
     bottom: float
 
 
+class Cell(NamedTuple):
+    """A table's cell: where its text stands, and which of the table's columns it covers."""
+
+    start: int
+    end: int
+    column: int
+    columns: int = 1
+
+
+Table = tuple[tuple[Cell, ...], ...]
+"""Rows of cells."""
+
+
+class Erasure(NamedTuple):
+    """Words that are in the file, and that someone has struck through or covered. They are not in the text."""
+
+    kind: Literal["struck", "covered"]
+    text: str
+    offset: int
+    """Where in the text they would have stood."""
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     """Text in reading order: a paragraph or table row is a line, and a tab ends a cell."""
@@ -31,6 +56,13 @@ class Document:
     problems: tuple[str, ...] = ()
     """What could not be read."""
     has_revisions: bool = False
+    tables: tuple[Table, ...] | None = None
+    """None for plain text, in which cells can only be guessed."""
+    erasures: tuple[Erasure, ...] = ()
+
+    @cached_property
+    def view(self) -> View:
+        return View(self.text)
 
     def confidence(self, start: int, end: int) -> float:
         """How sure OCR was of the range's least certain character; 1 for typed text."""

@@ -1,6 +1,7 @@
 """From labelled contracts to the samples of one epoch."""
 
 from collections.abc import Callable, Sequence
+from importlib.metadata import distribution
 from pathlib import Path
 from random import Random
 
@@ -12,7 +13,8 @@ from qiyao.training.corpus.example import Example
 from qiyao.training.corpus.samples import Sample
 from qiyao.training.spans.targets import to_sample
 
-DRAFTED = Path(__file__).with_name("drafted")
+DRAFTED = Path(str(distribution("qiyao").locate_file("qiyao_corpus")))
+"""The copy of `corpus/train` that is installed beside the package, so that fine-tuning can replay it."""
 """The project's own labelled contracts."""
 _SELF_LABELLED_SHARE = 0.25  # in each epoch
 
