@@ -1,15 +1,14 @@
 """Choose a reader by what a file holds, whatever its name says. Each reader's libraries load on first use."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import PurePath
 
 from qiyao.document import Document
 from qiyao.errors import UnreadableError
+from qiyao.readers.limits import UNSUPPORTED
+from qiyao.readers.progress import Progress as Progress
 from qiyao.readers.text import decode
-
-Progress = Callable[[], object]
-"""Called after each page, so that a caller can tell a long file from a stuck one."""
 
 PDF = re.compile(rb"%PDF-[12]")
 IMAGE = re.compile(rb"\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP", re.DOTALL)
@@ -17,7 +16,6 @@ _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _TEXT_SUFFIXES = {".txt", ".md", ".markdown", ".text", ""}
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp"}
 _DOCUMENT_SUFFIXES = {".docx", ".doc", ".wps", ".rtf", ".pdf", ".ofd", ".zip", *IMAGE_SUFFIXES}
-UNSUPPORTED = "暂不支持这种文件格式。可以读取 Word、WPS、RTF、PDF、OFD、txt、md、jpg、png、tiff 和 zip"
 
 
 def read(data: bytes, name: str = "", progress: Progress = lambda: None) -> Document:

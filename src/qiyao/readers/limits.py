@@ -1,8 +1,10 @@
-"""The largest input that is read. Anything past a limit is refused before the work is done."""
+"""What is refused before the work is done: unsupported formats, and input past a limit."""
 
 from typing import NamedTuple
 
 from qiyao.errors import UnreadableError
+
+UNSUPPORTED = "暂不支持这种文件格式。可以读取 Word、WPS、RTF、PDF、OFD、txt、md、jpg、png、tiff 和 zip"
 
 
 class Limit(NamedTuple):

@@ -9,11 +9,11 @@ import numpy as np
 from qiyao.document import Document
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
-from qiyao.readers.formats import Progress
 from qiyao.readers.garbage import is_garbage
 from qiyao.readers.layout import Sheet, lay_out
 from qiyao.readers.layout.sheet import Array, Rectangle, mapped
 from qiyao.readers.package import Element, Package, beside
+from qiyao.readers.progress import Progress
 
 _POINTS = 72 / 25.4
 _A4 = "0 0 210 297"

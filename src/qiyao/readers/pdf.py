@@ -14,10 +14,10 @@ from pypdfium2 import raw
 from qiyao.document import Document
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
-from qiyao.readers.formats import Progress
 from qiyao.readers.garbage import is_garbage
 from qiyao.readers.layout import Sheet, lay_out
 from qiyao.readers.layout.sheet import Array, Mask, Rectangle, mapped
+from qiyao.readers.progress import Progress
 from qiyao.readers.scans import LONGEST_SIDE, recognise
 
 LOCK = Lock()  # PDFium is not thread-safe

@@ -11,6 +11,7 @@ from qiyao.document.document import BOTTOM, LEFT, RIGHT, TOP
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Indexes = NDArray[np.intp]
+Picture = NDArray[np.uint8]
 Rectangle = tuple[float, float, float, float]
 
 

@@ -4,12 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
 
-import numpy as np
-from numpy.typing import NDArray
-
 from qiyao.readers.layout import Sheet
-
-Picture = NDArray[np.uint8]
+from qiyao.readers.layout.sheet import Picture
 
 LONGEST_SIDE = 2200
 """Pixels: A4 at about 190 dpi."""

@@ -6,8 +6,7 @@ from typing import Any
 import cv2
 import numpy as np
 
-from qiyao.readers.layout.sheet import Array, Rectangle
-from qiyao.readers.scans import Picture
+from qiyao.readers.layout.sheet import Array, Picture, Rectangle
 
 _RED = 35  # how far the red channel exceeds the others in seal ink
 _SMALLEST_SEAL = 0.045  # of the page's longer side

@@ -11,8 +11,7 @@ import cv2
 import numpy as np
 
 from qiyao.onnx import load_onnxruntime, thread_budget
-from qiyao.readers.layout.sheet import Array
-from qiyao.readers.scans import Picture
+from qiyao.readers.layout.sheet import Array, Picture
 
 _DETECTION_SIDE = 960  # finding lines takes fewer pixels than reading them
 _LINE_HEIGHT, _NARROWEST = 48, 64

@@ -10,8 +10,8 @@ from PIL import Image, ImageOps
 from qiyao.document import Document
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
-from qiyao.readers.formats import Progress
 from qiyao.readers.layout import Sheet, lay_out
+from qiyao.readers.progress import Progress
 from qiyao.readers.scans import LONGEST_SIDE, recognise
 
 

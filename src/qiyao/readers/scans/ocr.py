@@ -7,8 +7,7 @@ import cv2
 import numpy as np
 
 from qiyao.readers.layout import Sheet
-from qiyao.readers.layout.sheet import Array, mapped
-from qiyao.readers.scans import Picture
+from qiyao.readers.layout.sheet import Array, Picture, mapped
 from qiyao.readers.scans.cleaning import find_rules, turned, without_seals
 from qiyao.readers.scans.engine import Character, find_lines, read_lines
 

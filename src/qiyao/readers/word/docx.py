@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from qiyao.document import Document
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
-from qiyao.readers.formats import UNSUPPORTED, Progress
+from qiyao.readers.limits import UNSUPPORTED
 from qiyao.readers.package import Element, Package, beside
+from qiyao.readers.progress import Progress
 from qiyao.readers.symbols import SYMBOLS
 from qiyao.readers.word.markup import attribute, find, is_on, name_of, setting
 from qiyao.readers.word.numbering import Numbering

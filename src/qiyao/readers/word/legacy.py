@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from qiyao.errors import UnreadableError
-from qiyao.readers.formats import UNSUPPORTED
+from qiyao.readers.limits import UNSUPPORTED
 
 _SECONDS = 120
 _USUAL_FOLDERS = [r"C:\Program Files\LibreOffice\program", "/Applications/LibreOffice.app/Contents/MacOS"]
