@@ -59,3 +59,25 @@ def test_a_range_has_a_box_for_each_line_and_its_worst_confidence():
 def test_a_hard_wrapped_text_has_the_same_view(plain, newline):
     wrapped = re.sub(r"[^\n]{31}(?=[^\n])", "\\g<0>\n", plain).replace("\n", newline)
     assert View(wrapped).text == View(plain).text
+
+
+@pytest.mark.parametrize("gap", ["\t", " ", "   "])
+@pytest.mark.parametrize("count", [8, 500])
+def test_rows_of_like_length_are_not_hard_wraps(gap, count):
+    rows = [f"{n} 不锈钢法兰球阀 Q41F-16P-DN50 台 10 1,200.00 12,000.00" for n in range(1, count + 1)]
+    text = "\n".join(["订单", "序号 名称 型号 单位 数量 单价 金额", *rows, "合计"]).replace(" ", gap)
+    assert View(text).text.count("12,000.00\n") == count
+
+
+def test_rows_as_wide_as_the_wrapped_prose_around_them_stay_rows():
+    row = "1\t不锈钢法兰球阀\t10\t1,200.00\t12,000.00\n"
+    prose = ("文" * (len(row) - 1) + "\n") * 5 + "完。\n"
+    table = "序号\t名称\t数量\t单价\t金额\n" + row * 3 + "合计\t\t\t\t36,000.00"
+    assert View(prose + table).text == prose.replace("文\n", "文") + table
+
+
+def test_only_plain_text_is_taken_for_hard_wrapped():
+    text = "不锈钢法兰球阀十台，每台1,200.00，共12,000.00\n" * 8
+    assert Document(text).view.text.count("\n") == 1
+    assert Document(text, tables=()).view.text.count("\n") == 8
+    assert Document(text, np.ones((len(text), 6), np.float32)).view.text.count("\n") == 8

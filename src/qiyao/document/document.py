@@ -62,7 +62,8 @@ class Document:
 
     @cached_property
     def view(self) -> View:
-        return View(self.text)
+        """Only plain text is searched for hard wraps. Any other reader knows where a paragraph or a row ends."""
+        return View(self.text, may_be_wrapped=self.tables is None and self.glyphs is None)
 
     def confidence(self, start: int, end: int) -> float:
         """How sure OCR was of the range's least certain character; 1 for typed text."""

@@ -55,9 +55,9 @@ def _kept(text: str) -> tuple[str, NDArray[np.intp]]:
 class View:
     """Folded text without hard wraps, table rules, Markdown marks, spaced-out keys (电  话) or runs of padding."""
 
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, *, may_be_wrapped: bool = True) -> None:
         text = fold(original)
-        edges = [-1, *wraps(original), len(text)]
+        edges = [-1, *(wraps(original) if may_be_wrapped else ()), len(text)]
         text = _DROP.join(text[start + 1 : end] for start, end in pairwise(edges))
         text, offsets = _kept(text)
         for pattern, shorten in _STEPS:
