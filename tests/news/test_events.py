@@ -20,6 +20,12 @@ def test_of_two_glued_headlines_the_right_company_is_the_subject():
     assert pairs(GLUED) == [("业绩下滑", "特锐德")]
 
 
+@pytest.mark.parametrize("gap", ["\n", "\r\n", " \n\n\u3000", "\u2028"])
+@pytest.mark.parametrize("text", ["今日要闻|特锐德:业绩暂时下滑", "特锐德|业绩暂时下滑", "|特锐德:业绩暂时下滑|"])
+def test_a_subject_holds_no_line_break(text, gap):
+    assert pairs(text.replace("|", gap)) == [("业绩下滑", "特锐德")]
+
+
 @pytest.mark.parametrize("text", ["", " \n", "央行今日开展逆回购操作", "特锐德上半年净利润同比增长35%"])
 def test_ordinary_news_holds_no_event(text):
     assert pairs(text) == []

@@ -1,5 +1,10 @@
+import csv
+import io
+
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from qiyao.errors import UnreadableError
 from qiyao.news.labelled import read_labelled
@@ -26,6 +31,7 @@ def read(tmp_path):
         ("a.csv", "id,text\r\na1,{}\r\na2,{}\r\n"),
         ("a.CSV", '舆情周报;;\n\n ID ;来源;正文\na1;晚报;"{}"\n;;\na2;日报;{}\n'),
         ("a.csv", 'id, text\na1, "{}"\na2, {}\n'),
+        ("a.json", '[\n {{"id": "a1",\n "text": "{}"}},\n {{"id": "a2", "text": "{}"}}\n]'),
         ("a.tsv", "a1\t{}\na2\t{}"),
         ("a.csv", "编号,报道原文,日期\na1,{},2024/1/2\na2,{},2024/1/3\n"),
         ("a.jsonl", '{{"id": "a1", "content": "{}"}}\n\n{{"ID": "a2", "Text": "{}"}}\n'),
@@ -56,6 +62,11 @@ def test_a_row_with_too_many_cells_is_reported(read):
     assert read("a.csv", "id,text\n1,甲\n2,乙,丙\n3,丁\n") == [("1", "甲"), 3, ("3", "丁")]
 
 
+def test_an_empty_file_is_reported(read):
+    with pytest.raises(UnreadableError, match="空的"):
+        read("a.csv", "")
+
+
 def test_a_missing_column_is_named(read):
     with pytest.raises(UnreadableError, match="摘录"):
         read("a.csv", "id,text\n1,甲\n", "摘录")
@@ -81,3 +92,57 @@ def test_the_contests_rows_are_gathered_by_text(tmp_path, row):
 def test_a_first_line_longer_than_the_sample_is_read(read, encoding):
     article = "a" + TEXTS[1] * 10_000
     assert read("a.txt", article.encode(encoding)) == [(1, article)]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+def test_a_file_longer_than_the_sample_is_read(read, encoding):
+    assert [text for _, text in read("a.txt", "\n".join(TEXTS * 6000).encode(encoding))] == TEXTS * 6000
+
+
+def test_every_visible_sheet_is_read_by_its_own_header(tmp_path):
+    sheets = {
+        "底稿": [["正文"], ["作废的旧闻"]],
+        "一月": [["正文"], [TEXTS[0]]],
+        "空表": [],
+        "统计": [[1, 2]],
+        "二月": [["来源", "内容"], ["晚报", TEXTS[1]]],
+    }
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book["底稿"].sheet_state = "hidden"
+    book.save(tmp_path / "a.xlsx")
+    first, second = read_news(tmp_path / "a.xlsx")
+    assert [(news.id, news.text) for news in (first, second)] == [(2, TEXTS[0]), ("二月!2", TEXTS[1])]
+    *unread, found = read_news(tmp_path / "a.xlsx", "内容")
+    assert (unread[0].message("a.xlsx"), found.sheet) == ("a.xlsx 工作表“一月”：没有名为“内容”的列", "二月")
+
+
+@pytest.mark.parametrize("cell", ["{}", '"{}"'])
+def test_a_huge_cell_is_read_and_one_past_the_limit_costs_only_itself(read, cell):
+    huge, too_long = "长" * 140_000, "长" * 5_000_001
+    content = f"id,text\n1,{cell.format(huge)}\n2,{cell.format(too_long)}\n3,丙\n"
+    assert read("a.csv", content) == [("1", huge), 3, ("3", "丙")]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ('1,"甲\n2,乙\n3,丙\n', [2, ("1", '"甲'), ("2", "乙"), ("3", "丙")]),
+        ('1,"甲\n2,乙\n3,"丙\n丁"\n', [2, ("1", '"甲'), ("2", "乙"), ("3", "丙\n丁")]),
+        ('1,"甲\n2,乙\n3,丙"\n', [2, ("1", '"甲'), ("2", "乙"), ("3", '丙"')]),
+        ('"1","称"甲"违约"\n"2","乙"\n', [2, ("1", '称"甲"违约'), ("2", "乙")]),
+        ('1,"甲,乙\n丙,丁"\n', [("1", "甲,乙\n丙,丁")]),
+    ],
+)
+def test_a_stray_quote_is_reported_and_loses_no_row(read, rows, expected):
+    assert read("a.csv", "id,text\n" + rows) == expected
+
+
+@given(st.lists(st.text('甲乙,;"\n\t', max_size=8).map("文{}".format), min_size=1, max_size=5))
+def test_what_a_csv_writer_wrote_reads_back(tmp_path_factory, texts):
+    csv.writer(content := io.StringIO()).writerows([("id", "text"), *enumerate(texts)])
+    (path := tmp_path_factory.getbasetemp() / "a.csv").write_bytes(content.getvalue().encode())
+    assert [row.text for row in read_news(path)] == texts

@@ -2,6 +2,7 @@ import pytest
 
 from qiyao.errors import UnreadableError
 from qiyao.readers import read
+from qiyao.readers.text import decode_name
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16", "utf-32"])
@@ -36,3 +37,18 @@ def test_a_byte_order_mark_and_line_ends_stay():
 def test_a_refusal_names_its_cause(data, name, cause):
     with pytest.raises(UnreadableError, match=cause):
         read(data, name)
+
+
+@pytest.mark.parametrize("text", ["【花旗：\r\n", "据Busines\r\n", "市场消息：据The Infor\r\n"])
+def test_short_utf8_is_not_taken_for_gbk(text):
+    assert read(text.encode(), "a.txt").text == text
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+@pytest.mark.parametrize("name", ["图片1.jpg", "专业.pdf", "楼A.jpg", "合同/阀门·采购.docx", "a.txt"])
+def test_a_name_in_a_zip_is_gbk_or_utf8(name, encoding):
+    assert decode_name(name.encode(encoding)) == name
+
+
+def test_a_european_name_in_a_zip_is_utf8():
+    assert decode_name("Müller.pdf".encode()) == "Müller.pdf"

@@ -137,3 +137,9 @@ def test_a_damaged_line_of_an_event_file_costs_only_itself(command, tmp_path):
     done = command("evaluate", path, "--format", "jsonl")
     assert "第 7 行" in done.stderr
     assert json.loads(done.stdout)["f1"] == 100
+
+
+def test_doccanos_texts_without_labels_are_counted(read, caplog):
+    records = [RECORDS["doccano"], {"text": "甲", "label": []}, {"text": "乙", "entities": [], "relations": []}]
+    assert len(read("\n".join(map(json.dumps, records)))) == 3
+    assert "第 2 行：3 条文本里有 2 条没有任何标注" in caplog.text

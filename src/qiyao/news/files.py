@@ -21,7 +21,8 @@ class Report(NamedTuple):
 
     def to_json(self) -> dict[str, Any]:
         events = [event.to_json() for event in self.events]
-        return {"id": self.news.id, "text": self.news.text, "events": events, "source": self.source}
+        record = {"id": self.news.id, "text": self.news.text, "events": events, "source": self.source}
+        return record | {"sheet": self.news.sheet} if self.news.sheet else record
 
     def sentence(self, event: Event) -> str:
         return event.subject.join(sentence_around(self.news.text, event.start, event.end)).strip()
@@ -37,12 +38,12 @@ def read_reports(
             try:
                 for row in read_news(path, column):
                     if isinstance(row, BadRow):
-                        complain(f"{name} 第 {row.number} 行：{row.problem}")
+                        complain(row.message(name))
                     else:
                         yield name, row
             except UnreadableError as error:
                 complain(f"{name}：{error}")
 
-    first, second = tee(rows())
-    found = find(news.text for _, news in first)
-    return (Report(*row, events) for events, row in zip(found, second, strict=True))
+    to_search, to_report = tee(rows())
+    found = find(news.text for _, news in to_search)
+    return (Report(name, news, events) for events, (name, news) in zip(found, to_report, strict=True))

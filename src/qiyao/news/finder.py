@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qiyao.document import fold
 from qiyao.news.event import Event, stance_of
-from qiyao.news.pieces import pieces
+from qiyao.news.pieces import pieces, within_one_line
 from qiyao.news.systems import System, load_system
 from qiyao.readers import limits
 from qiyao.runtime.folder import SHIPPED_MODELS
@@ -47,9 +47,12 @@ def find_events(system: System, texts: Sequence[str]) -> list[list[Event]]:
     spans = system.find([fold(texts[index][start:end]) for index, start, end in places])
     for (index, offset, _), in_piece in zip(places, spans, strict=True):
         for type, start, end, score in in_piece:
-            text, start, end = texts[index], start + offset, end + offset
+            text = texts[index]
+            if not (subject := within_one_line(text, start + offset, end + offset)):
+                continue
+            start, end = subject
             event = Event(type, text[start:end], start, end, round(score, 3), stance_of(text, start, end))
             rival = found[index].get(key := (event.shown_type, event.subject))
-            if len(event.subject.strip()) > 1 and (not rival or rival.score < event.score):
+            if len(event.subject) > 1 and (not rival or rival.score < event.score):
                 found[index][key] = event
     return [sorted(pairs.values(), key=lambda event: (event.start, event.type)) for pairs in found]

@@ -23,9 +23,10 @@ def read_labelled(path: Path, report: Callable[[str], object]) -> list[Labelled]
     """The contest's files have a row for each pair: id, text, type and subject. A bad row is reported and left out."""
     texts: dict[str, Labelled] = {}
     for row in read_news(path):
-        pairs = None if isinstance(row, BadRow) else _pairs(row.after_text)
-        if isinstance(row, BadRow) or pairs is None:
-            report(f"{path} 第 {row.number} 行：{row.problem if isinstance(row, BadRow) else '缺少事件类型或主体'}")
+        if isinstance(row, BadRow):
+            report(row.message(path))
+        elif (pairs := _pairs(row.after_text)) is None:
+            report(BadRow(row.number, "缺少事件类型或主体", row.sheet).message(path))
         else:
             texts.setdefault(row.text, Labelled(row.text)).pairs.update(pairs)
     if not texts:

@@ -10,7 +10,7 @@ import numpy as np
 
 from qiyao.document import fold
 from qiyao.errors import UnreadableError
-from qiyao.readers.text import encoding_of_lines, read_lines
+from qiyao.readers.text import encoding_of, read_lines
 from qiyao.runtime.crf import Floats
 from qiyao.runtime.features import LONGEST_WORD
 
@@ -32,7 +32,7 @@ def read_word2vec(path: Path) -> Vectors:
         raise UnreadableError(f"找不到词向量文件 {path}")
     with path.open("rb") as file:
         first_words = b"".join(line.split(b" ")[0] for line in islice(file, 2000))
-    for number, line in enumerate(read_lines(path, encoding_of_lines(first_words)), 1):
+    for number, line in enumerate(read_lines(path, encoding_of(first_words)), 1):
         word, *numbers = line.rstrip().replace("\t", " ").split(" ", 1)
         is_sizes = number == 1 and line.replace(" ", "").strip().isdigit()
         if numbers and not is_sizes and 0 < len(word) <= LONGEST_WORD and (word := fold(word)) not in rows:

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from qiyao.errors import UnreadableError
-from qiyao.readers.text import encoding_of_lines, read_lines, read_text, start_of
+from qiyao.readers.text import encoding_of, read_lines, read_text, start_of
 from qiyao.training.corpus.example import Example
 from qiyao.training.formats import columns, records
 from qiyao.training.formats.aliases import with_our_labels
@@ -22,7 +22,7 @@ def holds_spans(path: Path) -> bool:
     """And not news with events."""
     if path.is_dir() or path.suffix.lower() == ".xlsx":
         return path.is_dir()
-    text = "".join(islice(read_lines(path, encoding_of_lines(start_of(path))), _SNIFFED_LINES))
+    text = "".join(islice(read_lines(path, encoding_of(start_of(path))), _SNIFFED_LINES))
     if records.is_json(text):
         return not records.holds_events(text)
     return path.suffix.lower() not in (".csv", ".tsv") or columns.holds_tags(text)
@@ -63,4 +63,4 @@ def _read(file: Path) -> Iterator[Example | Remark]:
 
 def _first(messages: list[str]) -> list[str]:
     more = len(messages) - _MOST_SHOWN
-    return messages[:_MOST_SHOWN] + [f"另有 {more} 处"] * (more > 0)
+    return [*messages[:_MOST_SHOWN], f"另有 {more} 处"] if more > 0 else messages

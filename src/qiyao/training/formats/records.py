@@ -37,11 +37,26 @@ def holds_events(text: str) -> bool:
 
 
 def read(text: str) -> Iterator[Example | Remark]:
-    for line, record in _records(text):
+    records = list(_records(text))
+    if unmarked := [line for line, record in records if _is_unmarked_in_doccano(record)]:
+        message = (
+            f"{len(records)} 条文本里有 {len(unmarked)} 条没有任何标注，这是第一条。它们被当作不含实体的文本；"
+            "如果其实是还没标，请删去，或在 doccano 里只导出已确认的文本"
+        )
+        yield Remark(unmarked[0], message, is_fault=False)
+    for line, record in records:
         try:
             yield from _example(record, line) if isinstance(record, dict) else [Remark(line, "不是有效的 JSON 记录")]
         except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
             yield Remark(line, "认不出这条记录：应有文本和一组片段，每个片段要有 label、start 和 end")
+
+
+def _is_unmarked_in_doccano(record: object) -> bool:
+    """doccano writes the same empty list for a text without entities and for one that nobody has opened."""
+    if not isinstance(record, dict) or "known" in record:
+        return False
+    span_lists = [record[key] for key in ("label", "labels", "entities") if key in record]
+    return bool(span_lists) and all(spans == [] for spans in span_lists)
 
 
 def _records(text: str) -> Iterator[tuple[int, object]]:
