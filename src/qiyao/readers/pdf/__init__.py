@@ -17,6 +17,7 @@ from qiyao.readers import limits
 from qiyao.readers.garbage import is_garbage
 from qiyao.readers.layout import Sheet, lay_out
 from qiyao.readers.layout.sheet import Array, Mask, Rectangle, mapped
+from qiyao.readers.pdf.annotations import merge_annotations
 from qiyao.readers.progress import Progress
 from qiyao.readers.scans import LONGEST_SIDE, recognise
 
@@ -47,11 +48,7 @@ def _read_page(pdf: Any, index: int, progress: Progress) -> Sheet | str:
     progress()
     try:
         with closing(pdf[index]) as page:
-            if raw.FPDFPage_GetAnnotCount(page):  # filled form fields and typed notes become part of the page
-                raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-            else:
-                return _sheet(page)
-        with closing(pdf[index]) as page:
+            merge_annotations(pdf, index, page)
             return _sheet(page)
     except pdfium.PdfiumError:
         return "已损坏，无法读取"
