@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qiyao
-from qiyao.news.event import stance_of
+from qiyao.news.event import Event, stance_of
 from qiyao.news.pieces import LONGEST, pieces
+from qiyao.news.types import SEVERITIES
 
 GLUED = "金宇集团(600201)第二大股东减持319万股特锐德(300001):业绩暂时下滑不改充电业务良好预期"
 
@@ -68,3 +69,9 @@ def test_the_command_goes_on_past_a_bad_row(command, tmp_path):
 def test_the_output_never_replaces_the_input(command, tmp_path):
     (path := tmp_path / "a.csv").write_text(GLUED, "utf-8")
     assert (command("events", path, "-o", path).returncode, path.read_text("utf-8")) == (2, GLUED)
+
+
+@pytest.mark.parametrize(("type", "severity"), [("破产清算", "high"), ("业绩下滑", "low"), ("自定类型", "medium")])
+def test_an_event_has_its_types_severity(type, severity):
+    assert Event(type, "恒川", 0, 2, 0.9).to_json()["severity"] == severity
+    assert len(SEVERITIES) == 39

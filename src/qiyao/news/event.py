@@ -4,10 +4,9 @@ import re
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-Stance = Literal["reported", "rumoured", "denied"]
+from qiyao.news.types import TWINS, Severity, severity_of
 
-TWINS = {"财务信息造假": "财务造假", "实际控制人变更": "实控人股东变更"}
-"""The contest has two names for each of these events, and which one a text gets depends on its source."""
+Stance = Literal["reported", "rumoured", "denied"]
 
 _SENTENCE_END = re.compile(r"[。！？!?；;\n]")
 _DENIED = re.compile("否认|澄清|辟谣|不实|不属实|不存在|并[未无非没]|[系是属为]谣[言传]|纯属|未涉[及嫌]")
@@ -32,8 +31,12 @@ class Event:
     def shown_type(self) -> str:
         return TWINS.get(self.type, self.type)
 
+    @property
+    def severity(self) -> Severity:
+        return severity_of(self.type)
+
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"severity": self.severity}
 
 
 def sentence_around(text: str, start: int, end: int, before: int = 120, after: int = 120) -> tuple[str, str]:

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import NamedTuple, Self
 
 from qiyao.errors import ModelError
-from qiyao.news.event import TWINS
+from qiyao.news.types import TWINS
 from qiyao.runtime import Prediction, Tagger
 from qiyao.runtime.folder import FORMAT_VERSION, reading_model
 
