@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from qiyao.readers.layout.lines import NEWLINE, SPACE, TAB, Line, Piece
+from qiyao.readers.layout.lines import SPACE, TAB, Line, Piece
 
 _NUMBERING = re.compile(
     r"第.{1,4}[条章节]|[一二三四五六七八九十]{1,3} ?[、．.]|[（(] ?[\d一二三四五六七八九十a-z]{1,2} ?[）)]"
@@ -16,9 +16,13 @@ _UNBREAKABLE = re.compile(r"[!-~]+|.[，。；：、）”》]?")
 _FILLED_BLANK = re.compile(r"\d_?\|_?(?:[年月日%％份]|万?元(?![\u4e00-\u9fff]))|[年月于第]\|_?\d")
 _DRAWN = re.compile(r"[\u2500-\u2524\u252b]")  # a table typed in box-drawing characters marks its own columns
 _LONE = re.compile(r"(?:[\u4e00-\u9fff] +)*[\u4e00-\u9fff]")
+FIGURE = re.compile(r"[-¥￥$]?[,.]?\d+(?:[,.]\d+)*[,.]?[%％元]?")
+"""A number, or the part of one that a line holds."""
+_WHOLE_NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?")
 _SENTENCE_END = tuple("。；;！？")
 _ALIGNED = 0.6  # ems
 _MOST_LEADING = 3.2  # ems from one line of a paragraph to the next
+_CUT_FIGURE_ROOM = 4.0  # ems: a narrow cell breaks a figure at its comma or point, well short of the edge
 _CELL_PADDING = 2.0  # ems between the fullest line of a cell and the next column
 
 
@@ -38,21 +42,29 @@ class _Cell:
 
 
 @dataclass
-class _Row:
+class Row:
     """A paragraph is a row of one cell."""
 
     last: Placed
     cells: list[_Cell] = field(default_factory=list)
     in_columns: bool = False
     indented: bool = False
+    """Whether its first column is empty."""
+
+    @property
+    def order(self) -> list[int]:
+        order = ([TAB] if self.indented else []) + self.cells[0].order
+        for cell in self.cells[1:]:
+            order += ([TAB] if self.in_columns else [SPACE, SPACE]) + cell.order
+        return order
 
 
-def flow(lines: list[Placed]) -> list[int]:
-    rows: list[_Row] = []
+def flow(lines: list[Placed]) -> list[Row]:
+    rows: list[Row] = []
     for index, placed in enumerate(lines):
         line = placed.line
         if _DRAWN.match(line.text):
-            rows.append(_Row(placed, _cells(line.pieces)))
+            rows.append(Row(placed, _cells(line.pieces)))
             continue
         ways = (_continue_cells, _continue_paragraph) if line.pieces[1:] else (_continue_paragraph, _continue_cells)
         if rows and any(continues(rows[-1], placed) for continues in ways):
@@ -60,12 +72,12 @@ def flow(lines: list[Placed]) -> list[int]:
             continue
         neighbours = [other.line for other in lines[max(index - 2, 0) : index + 3] if other is not placed]
         starts = [piece.left for other in neighbours for piece in _columns(other)[1:]]
-        row = _Row(placed, _cells(_columns(line)))
+        row = Row(placed, _cells(_columns(line)))
         aligned = [any(abs(cell.first.left - start) < _ALIGNED * line.em for start in starts) for cell in row.cells]
         row.in_columns = any(aligned[1:]) or (len(row.cells) > 2 and not re.search("[，。；]", line.text))
         row.indented = aligned[0] and line.left > placed.edge * 0.4
         rows.append(row)
-    return [number for row in rows for number in (NEWLINE, *_joined(row))][1:]
+    return rows
 
 
 def _cells(pieces: list[Piece]) -> list[_Cell]:
@@ -88,15 +100,23 @@ def _columns(line: Line) -> list[Piece]:
     return columns
 
 
-def _joined(row: _Row) -> list[int]:
-    order = [TAB] * row.indented + row.cells[0].order
-    for cell in row.cells[1:]:
-        order += ([TAB] if row.in_columns else [SPACE, SPACE]) + cell.order
-    return order
+def is_cut_figure(start: str, rest: str) -> bool:
+    """Whether two figures make one number, and are not each a number alone: 197,20 and 0.00."""
+    if not FIGURE.fullmatch(start) or not FIGURE.fullmatch(rest):
+        return False
+    start, rest = start.lstrip("-¥￥$"), rest.rstrip("%％元")
+    return bool(_WHOLE_NUMBER.fullmatch(start + rest)) and not all(map(_WHOLE_NUMBER.fullmatch, (start, rest)))
+
+
+def runs_on(above: Placed, below: Placed) -> bool:
+    """Whether a cell's line is the overflow of the one above it."""
+    return _wraps_onto(above.line.pieces[-1], above.edge - above.line.right, below.line.pieces[0], below.line.em)
 
 
 def _wraps_onto(last: Piece, room: float, piece: Piece, em: float) -> bool:
     """Whether a line ended because the start of the next did not fit in the `room` that was left."""
+    if FIGURE.fullmatch(piece.text) and FIGURE.fullmatch(last.text):
+        return _figure_wraps(last.text, piece.text, room / em)
     is_key = _KEY.match(piece.text) and not _KEY_IN_PROSE.match(piece.text) and not _HALF_A_KEY.search(last.text)
     if is_key or _NUMBERING.match(piece.text) or (last.text.endswith("日") and re.match(r"\d{4}年", piece.text)):
         return False
@@ -107,19 +127,28 @@ def _wraps_onto(last: Piece, room: float, piece: Piece, em: float) -> bool:
     return room < (min(needed, 14) + 0.5) * em
 
 
+def _figure_wraps(start: str, rest: str, room: float) -> bool:
+    """A full line of digits runs on, unless the two cannot be one number, as 1,200.00 and 300.00 cannot."""
+    if is_cut_figure(start, rest):
+        return room < _CUT_FIGURE_ROOM
+    digits = (start + rest).strip("-¥￥$%％元")
+    is_two_amounts = re.search(r"\.\d\d$", start) and len(rest) > 2
+    return room < 1 and not is_two_amounts and bool(digits.isdigit() or _WHOLE_NUMBER.fullmatch(digits))
+
+
 def _append(cell: _Cell, piece: Piece) -> None:
     between_words = re.fullmatch(r"[A-Za-z,.][A-Za-z]", cell.last.text[-1] + piece.text[0])
     cell.order += [SPACE] * bool(between_words) + piece.order
     cell.last = piece
 
 
-def _is_near(row: _Row, line: Line) -> bool:
+def _is_near(row: Row, line: Line) -> bool:
     """The top of a new page is near the foot of the last."""
     above = row.last.line
     return line.middle - above.middle < _MOST_LEADING * line.em and abs(line.em - above.em) < 0.2 * line.em
 
 
-def _continue_cells(row: _Row, placed: Placed) -> bool:
+def _continue_cells(row: Row, placed: Placed) -> bool:
     """Where every piece of a line is the overflow of the cell above it, add each to that cell."""
     line = placed.line
     if len(row.cells) < 2 or not _is_near(row, line) or (not row.in_columns and "，" in row.last.line.text):
@@ -142,7 +171,7 @@ def _continue_cells(row: _Row, placed: Placed) -> bool:
     return True
 
 
-def _continue_paragraph(row: _Row, placed: Placed) -> bool:
+def _continue_paragraph(row: Row, placed: Placed) -> bool:
     line, above, cell = placed.line, row.last.line, row.cells[-1]
     indent = (line.left - row.cells[0].first.left) / line.em
     if row.in_columns or not _is_near(row, line) or indent > 8:

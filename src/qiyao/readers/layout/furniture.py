@@ -2,25 +2,59 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 from qiyao.readers.layout.lines import Line
 
 _MARGIN = 0.12  # of the page's height
 _OUTERMOST = 2
 _PAGE_NUMBER = re.compile(
-    r"(?:第\d+[页頁])[,，/]?(?:共\d+[页頁])?|共\d+[页頁][,，/]?第\d+[页頁]|page\d+(?:of\d+)?|^[-—–·]*\d{1,3}(?:/\d{1,3})?[-—–·]*$",
-    re.IGNORECASE,
+    r"""
+      第(?P<page>\d{1,4})[页頁] [,，/]? (?:[（(]?共(?P<total>\d{1,4})[页頁][）)]?)?    # 第2页 共5页
+    | 共(?P<total_first>\d{1,4})[页頁] [,，/]? 第(?P<page_last>\d{1,4})[页頁]        # 共5页，第2页
+    | page(?P<page_english>\d{1,4}) (?:(?:of|/)(?P<total_english>\d{1,4}))?        # Page 2 of 5
+    | ^[-—–·]* (?P<page_bare>\d{1,3}) (?:/(?P<total_bare>\d{1,3}))? [-—–·]*$       # - 2 -, or 2/5
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
+_SENTENCE = re.compile("[。；]|[见在至的]第")  # as in 详见第5页
+
+
+class PageNumber(NamedTuple):
+    page: int
+    total: int | None
+
+
+def printed_number(line: Line) -> PageNumber | None:
+    text = line.text.replace(" ", "")
+    found = None if _SENTENCE.search(text) else _PAGE_NUMBER.search(text)
+    if not found:
+        return None
+    numbers = {name.partition("_")[0]: int(digits) for name, digits in found.groupdict().items() if digits}
+    return PageNumber(numbers["page"], numbers.get("total"))
+
+
+def page_number(lines: list[Line], height: float) -> PageNumber | None:
+    """The number in a page's footer or, failing that, in its header."""
+    numbers = (printed_number(lines[index]) for index in reversed(_in_margins(lines, height)))
+    return next(filter(None, numbers), None)
+
+
+def _in_margins(lines: list[Line], height: float) -> list[int]:
+    return [
+        index
+        for index, line in enumerate(lines)
+        if (index < _OUTERMOST and line.middle < _MARGIN * height)
+        or (index >= len(lines) - _OUTERMOST and line.middle > (1 - _MARGIN) * height)
+    ]
 
 
 def without_furniture(pages: list[list[Line]], heights: list[float]) -> list[list[Line]]:
     """A running line stays on the first page that has it, since it may hold the contract's number."""
     margins = [
         {
-            index: (_PAGE_NUMBER.sub("", line.text.replace(" ", "")), round(line.middle / height * 25))
-            for index, line in enumerate(lines)
-            if (index < _OUTERMOST and line.middle < _MARGIN * height)
-            or (index >= len(lines) - _OUTERMOST and line.middle > (1 - _MARGIN) * height)
+            index: (_PAGE_NUMBER.sub("", lines[index].text.replace(" ", "")), round(lines[index].middle / height * 25))
+            for index in _in_margins(lines, height)
         }
         for lines, height in zip(pages, heights, strict=True)
     ]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import median
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Glyphs:
     """A page's characters, numbered from `first` so that the numbers are unique in the document."""
 
     def __init__(self, text: str, boxes: Array, first: int) -> None:
-        self._first = first
+        self.first = first
         self._codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
         self._left, self._right = boxes[:, LEFT], boxes[:, RIGHT]
         self.x, self.y = (self._left + self._right) / 2, (boxes[:, TOP] + boxes[:, BOTTOM]) / 2
@@ -60,22 +61,26 @@ class Glyphs:
 
     def lines(self, chosen: Indexes) -> list[Line]:
         """The lines of some of the characters, from the top down."""
-        chosen = chosen[np.argsort(self.y[chosen], kind="stable")]
-        cuts = np.flatnonzero(np.diff(self.y[chosen]) > _SAME_LINE * self.em) + 1
-        return [self._line(row[np.argsort(self.x[row], kind="stable")]) for row in np.split(chosen, cuts) if len(row)]
+        chosen = chosen[self.y[chosen].argsort(kind="stable")]
+        y = self.y[chosen]
+        cuts = (y[1:] - y[:-1] > _SAME_LINE * self.em).nonzero()[0] + 1
+        rows = (chosen[start:end] for start, end in pairwise([0, *cuts.tolist(), len(chosen)]) if start < end)
+        return [self._line(row[self.x[row].argsort(kind="stable")]) for row in rows]
 
     def _line(self, row: Indexes) -> Line:
-        repeated = (np.diff(self._codes[row]) == 0) & (np.diff(self.x[row]) < _OVERPRINT * self.em)
-        row = row[np.append(True, ~repeated)]
+        codes, x = self._codes[row], self.x[row]
+        repeated = (codes[1:] == codes[:-1]) & (x[1:] - x[:-1] < _OVERPRINT * self.em)
+        if repeated.any():
+            row = row[np.append(True, ~repeated)]
         codes, left, right = self._codes[row], self._left[row], self._right[row]
-        em = max(self.em, float(np.median(right - left)))
+        em = max(self.em, median((right - left).tolist()))
         gaps = (left[1:] - right[:-1]) / em
         latin = (codes[1:] < 128) & (codes[:-1] < 128)
         typed = self._after_space[row[1:]]
         spaced = (gaps > _VISIBLE_GAP) | (latin & (gaps > 0.05) & (typed | (gaps > _WORD_GAP)))
         if (between_han := typed & (codes[1:] >= 0x4E00) & (codes[:-1] >= 0x4E00)).any():
             spaced |= between_han & (gaps - np.median(gaps) > _NARROW_SPACE)  # a justified line widens every gap
-        text, order = codes.tobytes().decode("utf-32-le", "replace"), (row + self._first).tolist()
+        text, order = codes.tobytes().decode("utf-32-le", "replace"), (row + self.first).tolist()
         pieces: list[Piece] = []
         for start, end in pairwise([0, *(np.flatnonzero(spaced) + 1).tolist(), len(row)]):
             if not start or gaps[start - 1] > _PIECE_GAP:

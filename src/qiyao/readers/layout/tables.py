@@ -3,24 +3,70 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from qiyao.readers.layout.flow import Placed
-from qiyao.readers.layout.lines import Glyphs
-from qiyao.readers.layout.sheet import Array, Indexes, Mask, Rectangle
+from qiyao.readers.layout.flow import FIGURE, Placed
+from qiyao.readers.layout.lines import Glyphs, Line
+from qiyao.readers.layout.sheet import Array, Indexes, Mask, Rectangle, as_boxes
 
 _TOUCH = 0.35  # ems
 _MOST_RULES = 400  # of each direction; more are a drawing, not a table
 _PADDING = 0.5  # ems between a cell's rule and its text
+_FEWEST_OPEN_ENDS = 3
+
+
+class Grid(NamedTuple):
+    """The rules of a page's tables. Each is its position, its start and its end."""
+
+    uprights: Array
+    levels: Array
 
 
 @dataclass
 class TableRow:
-    middle: float
+    top: float
     edges: list[float]
-    """Where each column starts."""
+    """Where each cell starts, and where the last one ends."""
     cells: list[list[Placed]]
+
+
+@dataclass
+class RuledTable:
+    rows: list[TableRow]
+    bottom: float
+    em: float
+
+    @property
+    def middle(self) -> float:
+        """Of its first line, to sort it among the lines of the page."""
+        return self.rows[0].top + self.em / 2
+
+    @property
+    def edges(self) -> Array:
+        """Where each column starts, and where the last one ends."""
+        edges = np.sort([edge for row in self.rows for edge in row.edges])
+        return edges[np.diff(edges, prepend=-np.inf) > self.em / 2]
+
+
+def find_grid(rules: Sequence[Rectangle], em: float) -> Grid:
+    """An underline, which meets no upright rule, is left out."""
+    if not rules:
+        return Grid(np.zeros((0, 3)), np.zeros((0, 3)))
+    left, top, right, bottom = as_boxes(rules).T
+    upright = bottom - top > right - left
+    touch = _TOUCH * em
+    uprights = _merged(np.stack([(left + right) / 2, top, bottom], axis=1)[upright], touch)
+    levels = _merged(np.stack([(top + bottom) / 2, left, right], axis=1)[~upright], touch)
+    uprights, levels = (strokes[strokes[:, 2] - strokes[:, 1] > 1.1 * em] for strokes in (uprights, levels))
+    if max(len(uprights), len(levels)) > _MOST_RULES:
+        return Grid(uprights[:0], levels[:0])
+    meets = _meetings(uprights, levels, touch)
+    uprights, levels = uprights[meets.any(axis=1)], levels[meets.any(axis=0)]
+    uprights, levels = _closed(uprights, levels, em), _closed(levels, uprights, em)
+    meets = _meetings(uprights, levels, touch)
+    return Grid(uprights[meets.sum(axis=1) >= 2], levels[meets.sum(axis=0) >= 2])
 
 
 def _merged(strokes: Array, touch: float) -> Array:
@@ -37,18 +83,28 @@ def _merged(strokes: Array, touch: float) -> Array:
     return np.array(merged).reshape(-1, 3)
 
 
-def _grid(rules: Sequence[Rectangle], em: float) -> tuple[Array, Array]:
-    """The upright and level rules of tables. An underline, which meets no upright rule, is left out."""
-    left, top, right, bottom = np.array(rules).reshape(-1, 4).T
-    upright = bottom - top > right - left
-    touch = _TOUCH * em
-    uprights = _merged(np.stack([(left + right) / 2, top, bottom], axis=1)[upright], touch)
-    levels = _merged(np.stack([(top + bottom) / 2, left, right], axis=1)[~upright], touch)
-    uprights, levels = (strokes[strokes[:, 2] - strokes[:, 1] > 1.1 * em] for strokes in (uprights, levels))
-    if max(len(uprights), len(levels)) > _MOST_RULES:
-        return uprights[:0], levels[:0]
-    meets = _spans(levels, uprights[:, 0], touch) & _spans(uprights, levels[:, 0], touch).T
-    return uprights[meets.sum(axis=1) >= 2], levels[meets.sum(axis=0) >= 2]
+def _closed(strokes: Array, crossing: Array, em: float) -> Array:
+    """The strokes, and one more wherever crossing strokes end side by side in the open.
+
+    That is a table without outer borders, or a row that the end of the page has cut.
+    """
+    ends, positions = crossing[:, 1:].ravel(), crossing[:, 0].repeat(2)
+    is_open = ~(np.abs(ends[:, None] - strokes[:, 0]) < em).any(axis=1)
+    added = []
+    while is_open.any():
+        end = ends[is_open][0]
+        together = is_open & (np.abs(ends - end) < em / 2)
+        low, high = positions[together].min(), positions[together].max()
+        beside = strokes[(strokes[:, 1] < high) & (low < strokes[:, 2]), 0]
+        is_outermost = (beside < end).all() or (beside > end).all()
+        if together.sum() >= _FEWEST_OPEN_ENDS and is_outermost:
+            added.append([np.median(ends[together]), low, high])
+        is_open &= ~together
+    return np.vstack([strokes, *added])
+
+
+def _meetings(uprights: Array, levels: Array, touch: float) -> Mask:
+    return _spans(levels, uprights[:, 0], touch) & _spans(uprights, levels[:, 0], touch).T
 
 
 def _spans(strokes: Array, positions: Array, touch: float = 0) -> Mask:
@@ -64,21 +120,39 @@ def _enclosing(strokes: Array, across: Array, along: Array) -> tuple[Array, Arra
     return low, np.where(passing & ~before, strokes[:, 0], np.inf).min(axis=1, initial=np.inf)
 
 
-def find_tables(glyphs: Glyphs, rules: Sequence[Rectangle]) -> tuple[list[TableRow], Indexes]:
-    """The rows of ruled tables, and the characters outside them. A merged cell stands once, in its first row."""
-    uprights, levels = _grid(rules, glyphs.em)
+def find_tables(glyphs: Glyphs, grid: Grid) -> tuple[list[RuledTable], Indexes]:
+    """The ruled tables, and the characters outside them. A merged cell stands once, in its first row."""
+    if not len(grid.uprights):
+        return [], glyphs.visible
     x, y = glyphs.x[glyphs.visible], glyphs.y[glyphs.visible]
-    walls = np.stack([*_enclosing(levels, y, x), *_enclosing(uprights, x, y)], axis=1)
+    walls = np.stack([*_enclosing(grid.levels, y, x), *_enclosing(grid.uprights, x, y)], axis=1)
     inside = np.isfinite(walls).all(axis=1)
     members = defaultdict(list)
     for wall, glyph in zip(walls[inside].tolist(), glyphs.visible[inside].tolist(), strict=True):
         members[tuple(wall)].append(glyph)
-    rows: dict[float, TableRow] = {}
+    tables: list[RuledTable] = []
     for (top, _, left, right), chosen in sorted(members.items()):
-        if top not in rows:
-            crossing = _spans(uprights, np.array([top + glyphs.em / 2]))[0]
-            edges = sorted(uprights[crossing, 0].tolist())[:-1] or [left]
-            rows[top] = TableRow(top + glyphs.em / 2, edges, [[] for _ in edges])
-        column = int(np.abs(np.array(rows[top].edges) - left).argmin())
-        rows[top].cells[column] += [Placed(line, right - _PADDING * line.em) for line in glyphs.lines(np.array(chosen))]
-    return list(rows.values()), glyphs.visible[~inside]
+        if not tables or tables[-1].rows[-1].top != top:
+            _start_row(tables, top, grid.uprights, glyphs.em)
+        row = tables[-1].rows[-1]
+        column = min(range(len(row.cells)), key=lambda column: abs(row.edges[column] - left))
+        row.cells[column] += [_in_cell(line, left, right) for line in glyphs.lines(np.array(chosen))]
+    return tables, glyphs.visible[~inside]
+
+
+def _start_row(tables: list[RuledTable], top: float, uprights: Array, em: float) -> None:
+    """In the last table if that one's upright rules reach down to the row, and else in a new one."""
+    crossing = uprights[_spans(uprights, np.array([top + em / 2]))[0]]
+    if len(crossing) < 2:
+        crossing = uprights[[uprights[:, 0].argmin(), uprights[:, 0].argmax()]]
+    if not tables or top > tables[-1].bottom + em / 2:
+        tables.append(RuledTable([], top, em))
+    tables[-1].rows.append(TableRow(top, sorted(crossing[:, 0].tolist()), [[] for _ in crossing[1:]]))
+    tables[-1].bottom = max(tables[-1].bottom, crossing[:, 2].max())
+
+
+def _in_cell(line: Line, left: float, right: float) -> Placed:
+    """A figure may be set to the right or centred, so the room that it leaves counts on both sides."""
+    padding = _PADDING * line.em
+    room_before = max(line.left - left - padding, 0) if FIGURE.fullmatch(line.text) else 0
+    return Placed(line, right - padding + room_before)

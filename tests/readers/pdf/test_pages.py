@@ -1,48 +1,24 @@
-from io import BytesIO
 from random import Random
 
 import pytest
-from reportlab.pdfbase.cidfonts import UnicodeCIDFont
-from reportlab.pdfbase.pdfmetrics import registerFont
-from reportlab.pdfgen.canvas import Canvas
 
 from qiyao.document import View
 from qiyao.errors import UnreadableError
 from qiyao.readers import read, scans
 from qiyao.readers.garbage import is_garbage
 
-registerFont(UnicodeCIDFont("STSong-Light"))
 FULL = (
     "甲方应当在货物验收合格并收到发票之日起三十日内向乙方付"  # 27 characters, which fill the line between the margins
 )
 LEFT, WIDTH, HEIGHT = 50, 370, 500
 
 
-def pdf(*pages, rotation=0):
-    """A page is a list of (x, y from the top, text) and of functions that draw."""
-    canvas = Canvas(data := BytesIO(), (WIDTH, HEIGHT))
-    for page in pages:
-        canvas.setFont("STSong-Light", 10)
-        for item in page:
-            if callable(item):
-                item(canvas)
-            else:
-                canvas.drawString(item[0], HEIGHT - item[1], item[2])
-        canvas.showPage()
-    canvas.save()
-    return data.getvalue()
-
-
-def grid(xs, ys):
-    return lambda canvas: canvas.grid(xs, [HEIGHT - y for y in ys])
-
-
-def test_wrapped_lines_rejoin_and_numbered_ones_do_not():
+def test_wrapped_lines_rejoin_and_numbered_ones_do_not(pdf):
     page = [(LEFT, 100, FULL), (LEFT, 115, "款。"), (LEFT, 130, FULL), (LEFT, 145, "二、交货")]
     assert read(pdf(page)).text == f"{FULL}款。\n{FULL}\n二、交货\n"
 
 
-def test_a_sentence_runs_over_the_footer_and_header_to_the_next_page():
+def test_a_sentence_runs_over_the_footer_and_header_to_the_next_page(pdf):
     def furniture(number):
         return [(LEFT, 30, "编号：A-1"), (170, 480, f"- {number} -")]
 
@@ -54,14 +30,14 @@ def test_a_sentence_runs_over_the_footer_and_header_to_the_next_page():
     assert first.top < 68 < first.bottom
 
 
-def test_the_order_of_drawing_does_not_matter():
+def test_the_order_of_drawing_does_not_matter(pdf):
     page = [(LEFT, 100, "甲方：恒澜"), (200, 100, "乙方：瓯力"), (LEFT, 115, "账号：1111"), (200, 115, "账号：2222")]
     page.append((200, 130, "电话：3333"))
     Random(0).shuffle(page)
     assert read(pdf(page)).text == "甲方：恒澜\t乙方：瓯力\n账号：1111\t账号：2222\n\t电话：3333\n"
 
 
-def test_a_cell_that_wraps_stays_whole_with_or_without_rules():
+def test_a_cell_that_wraps_stays_whole_with_or_without_rules(pdf, grid):
     page = [(55, 100, "开户行：中国建设银行宜昌"), (185, 100, "开户行：农行"), (55, 114, "西陵支行")]
     page += [(55, 132, "账号：1111"), (185, 132, "账号：2222")]
     for rules in [], [grid([50, 180, 310], [88, 120, 138])]:
@@ -70,34 +46,34 @@ def test_a_cell_that_wraps_stays_whole_with_or_without_rules():
         )
 
 
-def test_a_narrow_space_parts_a_value_from_the_next_key():
+def test_a_narrow_space_parts_a_value_from_the_next_key(pdf):
     assert read(pdf([(LEFT, 100, "签订地点：贵阳 执行年度：本年")])).text == "签订地点：贵阳 执行年度：本年\n"
 
 
-def test_a_table_typed_in_box_characters_keeps_its_own_columns():
+def test_a_table_typed_in_box_characters_keeps_its_own_columns(pdf):
     rows = [("│电", "话：1111", "│"), ("│传", "真：2222", "│")]
     page = [(x, 100 + 15 * y, text) for y, row in enumerate(rows) for x, text in zip((50, 90, 200), row, strict=True)]
     assert View(read(pdf(page)).text).text.split() == ["电话:1111", "传真:2222"]
 
 
-def test_a_key_set_down_a_narrow_cell_is_one_word():
+def test_a_key_set_down_a_narrow_cell_is_one_word(pdf, grid):
     page = [grid([50, 90, 200], [88, 120]), (55, 100, "电"), (55, 114, "话"), (95, 100, "1111")]
     assert read(pdf(page)).text == "电话\t1111\n"
 
 
-def test_what_overflows_a_line_with_a_gap_joins_its_end():
+def test_what_overflows_a_line_with_a_gap_joins_its_end(pdf):
     page = [(LEFT, 100, "乙方：蓝岸电子有限公司"), (180, 100, "地址：深圳市宝安区固戍一路四"), (LEFT, 115, "层")]
     page.append((LEFT, 145, FULL))
     assert read(pdf(page)).text.startswith("乙方：蓝岸电子有限公司  地址：深圳市宝安区固戍一路四层\n")
 
 
-def test_empty_cells_keep_their_column():
+def test_empty_cells_keep_their_column(pdf, grid):
     assert (
         read(pdf([grid([50, 100, 150, 200], [88, 106]), (55, 100, "合计"), (155, 100, "800")])).text == "合计\t\t800\n"
     )
 
 
-def test_a_partys_cell_stays_whole_across_a_page_break():
+def test_a_partys_cell_stays_whole_across_a_page_break(pdf, grid):
     def part(top, left, right):
         lines = [
             (x, top + 12 + 14 * row, text) for x, cell in ((55, left), (185, right)) for row, text in enumerate(cell)
@@ -112,12 +88,12 @@ def test_a_partys_cell_stays_whole_across_a_page_break():
     )
 
 
-def test_a_date_typed_into_blanks_is_not_split_into_columns():
+def test_a_date_typed_into_blanks_is_not_split_into_columns(pdf):
     page = [(50, 100, "签订于"), (100, 100, "2023"), (140, 100, "年"), (170, 100, "5"), (195, 100, "月")]
     assert read(pdf(page)).text == "签订于  2023  年  5  月\n"
 
 
-def test_a_level_grey_watermark_is_left_out():
+def test_a_level_grey_watermark_is_left_out(pdf):
     def watermark(canvas):
         canvas.setFont("STSong-Light", 40)
         canvas.setFillGray(0.85)
@@ -127,7 +103,7 @@ def test_a_level_grey_watermark_is_left_out():
 
 
 @pytest.mark.parametrize("degrees", [90, 180, 270])
-def test_a_page_typeset_sideways(degrees):
+def test_a_page_typeset_sideways(pdf, degrees):
     def turn(canvas):
         canvas.translate(WIDTH / 2, HEIGHT / 2)
         canvas.rotate(degrees)
@@ -137,7 +113,7 @@ def test_a_page_typeset_sideways(degrees):
     )
 
 
-def test_a_filled_form_field_is_read_in_its_place():
+def test_a_filled_form_field_is_read_in_its_place(pdf):
     def field(canvas):
         canvas.acroForm.textfield(
             name="n", value="HT-2025-01", x=102, y=HEIGHT - 104, width=90, height=16, fontSize=10, borderWidth=0
@@ -146,7 +122,7 @@ def test_a_filled_form_field_is_read_in_its_place():
     assert "".join(read(pdf([(LEFT, 100, "合同编号："), field])).text.split()) == "合同编号：HT-2025-01"
 
 
-def test_too_many_pages_are_refused():
+def test_too_many_pages_are_refused(pdf):
     with pytest.raises(UnreadableError, match="2000 页"):
         read(pdf(*[[]] * 2001))
 

@@ -1,0 +1,57 @@
+"""Pages that the printed page numbers call for, and that the file does not hold."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from qiyao.readers.layout.furniture import PageNumber
+
+_LONGEST_BARE_GAP = 4  # without a total, a longer jump is more likely a misread or a new section's numbering
+
+
+def missing_pages(numbers: Sequence[PageNumber | None]) -> list[int]:
+    """`numbers` has an entry for each page. A page without a number may be any that is called for beside it."""
+    numbered = [(index, number) for index, number in enumerate(numbers) if number and _is_possible(number)]
+    missing: set[int] = set()
+    for series in _series(numbered):
+        total = series[0][1].total
+        pages = [(index, number.page) for index, number in series]
+        if total:
+            # A total often counts a cover that the numbering does not, so all the unnumbered pages around may stand in.
+            before, after = _unnumbered_around(numbers, series[0][0], series[-1][0])
+            if before + series[-1][0] - series[0][0] + 1 + after >= total and _is_gapless(pages):
+                continue
+            pages = [(series[0][0] - before - 1, 0), *pages, (series[-1][0] + after + 1, total + 1)]
+        present = {number.page for _, number in numbered if number.total == total}
+        for (first_index, first), (last_index, last) in pairwise(pages):
+            absent = set(range(first + 1, last)) - present
+            if len(absent) > last_index - first_index - 1 and (total or len(absent) <= _LONGEST_BARE_GAP):
+                missing |= absent
+    return sorted(missing)
+
+
+def _is_possible(number: PageNumber) -> bool:
+    return 0 < number.page <= (number.total or number.page)
+
+
+def _is_gapless(pages: list[tuple[int, int]]) -> bool:
+    return all(last - first <= later - earlier for (earlier, first), (later, last) in pairwise(pages))
+
+
+def _series(numbered: list[tuple[int, PageNumber]]) -> list[list[tuple[int, PageNumber]]]:
+    """Stretches of rising numbers with one total: an annex starts again."""
+    series: list[list[tuple[int, PageNumber]]] = []
+    for index, number in numbered:
+        last = series[-1][-1][1] if series else None
+        if last is None or last.total != number.total or last.page >= number.page:
+            series.append([])
+        series[-1].append((index, number))
+    return series
+
+
+def _unnumbered_around(numbers: Sequence[PageNumber | None], first: int, last: int) -> tuple[int, int]:
+    start, end = first, last + 1
+    while start > 0 and numbers[start - 1] is None:
+        start -= 1
+    while end < len(numbers) and numbers[end] is None:
+        end += 1
+    return first - start, end - last - 1
