@@ -9,11 +9,13 @@ from qiyao.errors import UnreadableError
 from qiyao.readers.limits import UNSUPPORTED
 from qiyao.readers.progress import Progress as Progress
 from qiyao.readers.text import decode
+from qiyao.readers.word.kinds import kind_of
 
 PDF = re.compile(rb"%PDF-[12]")
 IMAGE = re.compile(rb"\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP", re.DOTALL)
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _TEXT_SUFFIXES = {".txt", ".md", ".markdown", ".text", ""}
+# HTML under any other name is text, or the error page of a failed download.
+_MARKUP_SUFFIXES = {".doc", ".docx", ".wps", ".rtf", ".htm", ".html", ".mht", ".mhtml", ".xml"}
 IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp"}
 _DOCUMENT_SUFFIXES = {".docx", ".doc", ".wps", ".rtf", ".pdf", ".ofd", ".zip", *IMAGE_SUFFIXES}
 
@@ -43,10 +45,11 @@ def _read(data: bytes, suffix: str, progress: Progress) -> Document:
         from qiyao.readers.scans.images import read_images
 
         return read_images([data], progress)
-    if data.startswith((_COMPOUND_FILE, rb"{\rtf")):
-        from qiyao.readers.word.legacy import convert_to_docx
+    kind = kind_of(data)
+    if kind in ("compound", "rtf") or (kind and suffix in _MARKUP_SUFFIXES):
+        from qiyao.readers.word.reader import read_word
 
-        return _read_package(convert_to_docx(data), progress)
+        return read_word(data, progress)
     if suffix in _TEXT_SUFFIXES:
         return Document(decode(data))
     if suffix in _DOCUMENT_SUFFIXES:
@@ -63,7 +66,7 @@ def _read_package(data: bytes, progress: Progress) -> Document:
 
         return read_ofd(package, progress)
     if "[Content_Types].xml" in package:
-        from qiyao.readers.word.docx import read_docx
+        from qiyao.readers.word.reader import read_word
 
-        return read_docx(package, progress)
+        return read_word(data, progress)
     raise UnreadableError("压缩包里的压缩包不会展开，请先解压" if "mimetype" not in package else UNSUPPORTED)

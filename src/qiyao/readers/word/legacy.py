@@ -1,5 +1,6 @@
-""".doc, .wps and .rtf, which LibreOffice converts to .docx."""
+"""The older formats, which LibreOffice converts: .doc, .wps, .rtf, .xls and vector pictures."""
 
+import re
 import shutil
 import subprocess
 from functools import cache
@@ -9,18 +10,24 @@ from tempfile import TemporaryDirectory
 
 from qiyao.errors import UnreadableError
 from qiyao.readers.limits import UNSUPPORTED
+from qiyao.readers.word.pieces import Size
 
+_PLACEABLE = b"\xd7\xcd\xc6\x9a"
+METAFILE = re.compile(_PLACEABLE + rb"|[\x01\x02]\0\x09\0|\x01\0\0\0.{36} EMF", re.DOTALL)
+_FILTERS = {"doc": "MS Word 97", "rtf": "Rich Text Format", "xls": "MS Excel 97"}
+_TWIPS = 20  # in a point
 _SECONDS = 120
 _USUAL_FOLDERS = [r"C:\Program Files\LibreOffice\program", "/Applications/LibreOffice.app/Contents/MacOS"]
 _PASSWORD = "文件有打开密码，请先用 Word 或 WPS 去掉密码"
 
-# No macro runs, and no linked picture or file is fetched.
+# No macro runs, and no linked picture or file is fetched. For "never", Writer has 0 and Calc has 1.
 _SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
 <prop oor:name="DisableMacrosExecution"><value>true</value></prop>
 <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
 </item>
-<item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>2</value></prop></item>
+<item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>0</value></prop></item>
+<item oor:path="/org.openoffice.Office.Calc/Content/Update"><prop oor:name="Link"><value>1</value></prop></item>
 </oor:items>"""
 
 
@@ -34,23 +41,44 @@ def _profile() -> TemporaryDirectory[str]:
 
 
 def convert_to_docx(data: bytes) -> bytes:
-    is_rtf = data.startswith(b"{")
+    """From .doc, .wps or .rtf."""
+    if data.startswith(b"{"):
+        if not data.rstrip(b"\0 \r\n").endswith(b"}"):
+            raise UnreadableError("RTF 文件不完整，请重新获取")
+        return _convert(data, "rtf", "docx")
     if "EncryptedPackage".encode("utf-16-le") in data:
         raise UnreadableError(_PASSWORD)
-    if not is_rtf and "WordDocument".encode("utf-16-le") not in data:
+    if "WordDocument".encode("utf-16-le") not in data:
         raise UnreadableError(f"文件不完整，或者{UNSUPPORTED}")
-    if is_rtf and not data.rstrip(b"\0 \r\n").endswith(b"}"):
-        raise UnreadableError("RTF 文件不完整，请重新获取")
+    return _convert(data, "doc", "docx")
+
+
+def convert_to_xlsx(data: bytes) -> bytes:
+    """From .xls."""
+    return _convert(data, "xls", "xlsx")
+
+
+def metafile_to_pdf(data: bytes, size: Size) -> bytes:
+    """An EMF or WMF picture on a page of its own, where its text is still text."""
+    kind = "emfblip" if data[40:44] == b" EMF" else "wmetafile8"
+    drawing = data[22:] if data.startswith(_PLACEABLE) else data  # RTF holds a WMF without that header
+    width, height = (round(side * _TWIPS) for side in size)
+    page = rf"\paperw{width + 4000}\paperh{height + 4000}\margl1500\margr1500\margt1500\margb1500"
+    shown = rf"\picw{round(width * 1.764)}\pich{round(height * 1.764)}\picwgoal{width}\pichgoal{height}"  # in 0.01 mm
+    return _convert(rf"{{\rtf1{page}{{\pict\{kind}{shown} {drawing.hex()}}}\par}}".encode(), "rtf", "pdf")
+
+
+def _convert(data: bytes, source_suffix: str, suffix: str) -> bytes:
     office = shutil.which("soffice", path=pathsep.join([environ.get("PATH", ""), *_USUAL_FOLDERS]))
     if not office:
         raise UnreadableError(
-            "读取 .doc、.wps 和 .rtf 需要 LibreOffice：请安装它并把 soffice 加入 PATH，或把文件另存为 .docx"
+            "读取 .doc、.wps、.rtf 等旧格式需要 LibreOffice：请安装它并把 soffice 加入 PATH，或把文件另存为 .docx"
         )
     with TemporaryDirectory(prefix="qiyao-", ignore_cleanup_errors=True) as folder:
-        source = Path(folder, "contract.rtf" if is_rtf else "contract.doc")
+        source = Path(folder, f"contract.{source_suffix}")
         source.write_bytes(data)
         command = [office, f"-env:UserInstallation={Path(_profile().name).as_uri()}", "--headless", "--norestore"]
-        command += [f"--infilter={'Rich Text Format' if is_rtf else 'MS Word 97'}", "--convert-to", "docx"]
+        command += [f"--infilter={_FILTERS[source_suffix]}", "--convert-to", suffix]
         try:
             subprocess.run(
                 [*command, "--outdir", folder, source],
@@ -60,7 +88,7 @@ def convert_to_docx(data: bytes) -> bytes:
                 timeout=_SECONDS,
                 check=True,
             )
-            return source.with_suffix(".docx").read_bytes()
+            return source.with_suffix(f".{suffix}").read_bytes()
         except subprocess.TimeoutExpired as error:
             _profile.cache_clear()  # a stuck LibreOffice may still hold it
             raise UnreadableError(f"LibreOffice 在 {_SECONDS} 秒内没有转换完，请把文件另存为 .docx") from error

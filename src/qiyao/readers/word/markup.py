@@ -1,14 +1,24 @@
 """WordprocessingML, read without regard to its namespace, which strict and transitional files spell differently."""
 
+from functools import lru_cache
+
 from qiyao.readers.package import Element
 
 
+@lru_cache(maxsize=2048)
+def _without_namespace(name: str) -> str:
+    return name.rpartition("}")[2]
+
+
 def name_of(element: Element) -> str:
-    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+    return _without_namespace(str(element.tag))
 
 
-def attribute(element: Element, name: str = "val") -> str | None:
-    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), None)
+def attribute(element: Element | None, name: str = "val") -> str | None:
+    for key, value in () if element is None else element.items():
+        if _without_namespace(key) == name:
+            return value
+    return None
 
 
 def find(element: Element | None, *path: str) -> Element | None:
@@ -17,9 +27,18 @@ def find(element: Element | None, *path: str) -> Element | None:
     return element
 
 
+def children(element: Element | None) -> dict[str, Element]:
+    """By name. Quicker than `find` where several are wanted."""
+    return {} if element is None else {name_of(child): child for child in element}
+
+
+def by_id(root: Element | None, tag: str, key: str) -> dict[str | None, Element]:
+    """The children with that tag, by the value of that attribute."""
+    return {} if root is None else {attribute(child, key): child for child in root.iterchildren("{*}" + tag)}
+
+
 def setting(element: Element | None, *path: str) -> str | None:
-    found = find(element, *path)
-    return None if found is None else attribute(found)
+    return attribute(find(element, *path))
 
 
 def is_on(element: Element | None, *path: str) -> bool:
@@ -28,4 +47,4 @@ def is_on(element: Element | None, *path: str) -> bool:
 
 
 def number(text: str | None, default: int = 0) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 9 else default
+    return int(text) if text and text.isdecimal() and len(text) < 10 else default

@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 
 from qiyao.readers.package import Element
-from qiyao.readers.word.markup import attribute, find, is_on, number, setting
+from qiyao.readers.symbols import as_shown
+from qiyao.readers.word.markup import attribute, by_id, find, is_on, number, setting
+from qiyao.readers.word.styles import Styles
 from qiyao.values.numerals import spell_capitals, spell_count
 
 _SEQUENCES = {
@@ -18,7 +20,8 @@ _SEQUENCES = {
 }
 
 
-def _spelt(count: int, style: str) -> str:
+def spell_number(count: int, style: str) -> str:
+    """In one of Word's number formats, such as `lowerRoman`."""
     if "Legal" in style:
         return spell_capitals(count)
     if "Counting" in style or style == "ideographDigital":
@@ -27,23 +30,21 @@ def _spelt(count: int, style: str) -> str:
     return sequence[count - 1] if 0 < count <= len(sequence) else str(count)
 
 
-def _by_id(root: Element | None, tag: str, key: str) -> dict[str | None, Element]:
-    return {} if root is None else {attribute(child, key): child for child in root.iterchildren("{*}" + tag)}
-
-
 class Numbering:
-    def __init__(self, numbering: Element | None, styles: Element | None) -> None:
-        self._lists, self._designs = (
-            _by_id(numbering, "num", "numId"),
-            _by_id(numbering, "abstractNum", "abstractNumId"),
-        )
-        self._styles = _by_id(styles, "style", "styleId")
+    def __init__(self, numbering: Element | None, styles: Styles) -> None:
+        self._lists = by_id(numbering, "num", "numId")
+        self._designs = by_id(numbering, "abstractNum", "abstractNumId")
+        self._style_designs = {setting(design, "styleLink"): key for key, design in self._designs.items()}
+        self._styles = styles
+        self._style_places: dict[str | None, tuple[str | None, str | None]] = {}
         self._levels: dict[str, tuple[str | None, dict[int, Element]]] = {}
         self._counts: dict[str | None, dict[int, int]] = defaultdict(dict)
 
-    def next_label(self, properties: Element | None) -> str:
-        """The number of the next paragraph, which has these properties."""
-        list_id, depth = self._place(properties)
+    def next_label(self, place: Element | None, style: str | None) -> str:
+        """The number of the next paragraph, which has this `numPr` and this style."""
+        list_id, level = self._place_of_style(style)
+        list_id, level = setting(place, "numId") or list_id, setting(place, "ilvl") or level
+        depth = number(level)
         if list_id is None or list_id not in self._lists:
             return ""
         design, levels = self._levels.get(list_id) or self._open(list_id)
@@ -60,33 +61,35 @@ class Numbering:
         def spell(placeholder: re.Match[str]) -> str:
             shown = int(placeholder[1]) - 1
             style = "" if is_on(levels[depth], "isLgl") else setting(levels.get(shown), "numFmt") or ""
-            return "" if style == "none" else _spelt(counts.get(shown, first(shown)), style)
+            return "" if style == "none" else spell_number(counts.get(shown, first(shown)), style)
 
-        label = re.sub(r"%([1-9])", spell, setting(levels[depth], "lvlText") or "")
-        return label + " " * (label[-1:] not in "、．）")
+        font = attribute(find(levels[depth], "rPr", "rFonts"), "ascii") or ""
+        label = as_shown(re.sub(r"%([1-9])", spell, setting(levels[depth], "lvlText") or ""), font)
+        return label if not label or label[-1] in "、．）" else label + " "
 
-    def _place(self, properties: Element | None) -> tuple[str | None, int]:
-        list_id = depth = None
-        style = setting(properties, "pStyle")
-        for _ in range(10):  # styles may be based on each other in a circle
-            if properties is None or list_id is not None:
-                break
-            list_id, depth = setting(properties, "numPr", "numId"), depth or setting(properties, "numPr", "ilvl")
-            if style in self._styles:
-                found = find(self._styles[style], "pPr")
-                properties, style = (
-                    self._styles[style] if found is None else found,
-                    setting(self._styles[style], "basedOn"),
-                )
-            else:
-                properties = None
-        return list_id, number(depth)
+    def _place_of_style(self, style: str | None, kind: str = "paragraph") -> tuple[str | None, str | None]:
+        """The list and the level that a style gives."""
+        if style not in self._style_places:
+            places = [find(each, "pPr", "numPr") for each in self._styles.chain(style, kind)]
+            list_id, level = (
+                next(filter(None, (setting(p, name) for p in places)), None) for name in ("numId", "ilvl")
+            )
+            self._style_places[style] = list_id, level
+        return self._style_places[style]
+
+    def _design_of(self, list_id: str) -> str | None:
+        """A design may hold no levels, and only name the list style whose design does."""
+        design = setting(self._lists[list_id], "abstractNumId")
+        if not (style := setting(self._designs.get(design), "numStyleLink")):
+            return design
+        styled_list, _ = self._place_of_style(style, "numbering")
+        return self._style_designs.get(style) or setting(self._lists.get(styled_list), "abstractNumId")
 
     def _open(self, list_id: str) -> tuple[str | None, dict[int, Element]]:
         """Lists of one design count on from each other, unless one restarts."""
-        design = setting(self._lists[list_id], "abstractNumId")
-        levels = {number(key): level for key, level in _by_id(self._designs.get(design), "lvl", "ilvl").items()}
-        for key, override in _by_id(self._lists[list_id], "lvlOverride", "ilvl").items():
+        design = self._design_of(list_id)
+        levels = {number(key): level for key, level in by_id(self._designs.get(design), "lvl", "ilvl").items()}
+        for key, override in by_id(self._lists[list_id], "lvlOverride", "ilvl").items():
             if (level := find(override, "lvl")) is not None:
                 levels[number(key)] = level
             if start := setting(override, "startOverride"):

@@ -1,0 +1,95 @@
+"""The style of each element of an HTML page, as far as it decides whether its text is seen."""
+
+import re
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import cssselect2
+import tinycss2
+from tinycss2.color3 import RGBA, parse_color
+
+from qiyao.readers.package import Element
+from qiyao.readers.word.colours import BLACK, UNKNOWN, WHITE
+
+_ATTRIBUTES = {"color": "color", "bgcolor": "background", "face": "font-family"}
+_SHORTHANDS = {"background-color": "background", "text-decoration-line": "text-decoration"}
+_MICROSCOPIC = re.compile(r"0+(?:\.0+)?[a-z%]*|(?:[01]?\.\d+|[12](?:\.0+)?)p[tx]")
+
+Declarations = dict[str, str]
+
+
+class Look(NamedTuple):
+    """What an element hands down to those inside it."""
+
+    is_invisible: bool = False
+    is_microscopic: bool = False
+    is_struck: bool = False
+    keeps_spaces: bool = False
+    ink: str = BLACK
+    background: str = WHITE
+    font: str = ""
+
+    def within(self, tag: str, style: Declarations) -> "Look":
+        """The look of an element inside this one."""
+        size, font = style.get("font-size"), style.get("font-family")
+        return Look(
+            style["visibility"] in ("hidden", "collapse") if "visibility" in style else self.is_invisible,
+            bool(_MICROSCOPIC.fullmatch(size)) if size else self.is_microscopic,
+            self.is_struck or tag in ("s", "strike", "del") or "line-through" in style.get("text-decoration", ""),
+            self.keeps_spaces or tag in ("pre", "textarea") or style.get("white-space", "").startswith("pre"),
+            _colour(style.get("color")) or self.ink,
+            UNKNOWN if "background-image" in style else _colour(style.get("background")) or self.background,
+            font.split(",")[0].strip("\"' ") if font else self.font,
+        )
+
+
+def is_left_out(style: Declarations) -> bool:
+    return (
+        style.get("display") == "none"
+        or style.get("mso-hide") == "all"
+        or style.get("opacity") in ("0", "0.0")
+        or style.get("mso-element") == "comment-list"
+        or style.get("mso-special-character") == "comment"
+    )
+
+
+def _colour(value: str | None) -> str | None:
+    """None if it leaves the inherited one."""
+    if value in (None, "", "none", "transparent", "inherit", "initial", "auto"):
+        return None
+    parsed = parse_color({"windowtext": "black", "window": "white"}.get(value, value))
+    if not isinstance(parsed, RGBA) or parsed.alpha < 1:
+        return UNKNOWN
+    return "".join(f"{round(255 * min(max(level, 0), 1)):02X}" for level in parsed[:3])
+
+
+def _declarations(source: Any) -> Declarations:
+    found = (item for item in tinycss2.parse_blocks_contents(source, skip_comments=True) if item.type == "declaration")
+    return {_SHORTHANDS.get(d.lower_name, d.lower_name): tinycss2.serialize(d.value).strip().lower() for d in found}
+
+
+class StyleSheet:
+    """The rules in a page's own `style` elements. No sheet that it links to is read."""
+
+    def __init__(self, root: Element) -> None:
+        self._matcher = cssselect2.Matcher()
+        self._inline: dict[str, Declarations] = {}
+        for sheet in root.iter("style"):
+            for rule in tinycss2.parse_stylesheet(sheet.text or "", skip_comments=True):
+                if rule.type == "qualified-rule":
+                    with suppress(cssselect2.SelectorError):
+                        for selector in cssselect2.compile_selector_list(rule.prelude):
+                            self._matcher.add_selector(selector, _declarations(rule.content))
+
+    def style_of(self, node: Any) -> Declarations:
+        """Of a `cssselect2.ElementWrapper`."""
+        element = node.etree_element
+        style = {name: element.get(old).lower() for old, name in _ATTRIBUTES.items() if element.get(old)}
+        if element.get("hidden") is not None:
+            style["display"] = "none"
+        for _, _, pseudo_element, declarations in self._matcher.match(node):
+            if pseudo_element is None:
+                style |= declarations
+        if (inline := element.get("style", "")) not in self._inline:
+            self._inline[inline] = _declarations(inline)
+        return style | self._inline[inline]
