@@ -128,7 +128,7 @@ def print_changes(changes: list[Change]) -> None:
             if action != "equal":
                 before.stylize("bold red", places[0], places[1])
                 after.stylize("bold green", places[2], places[3])
-        table.add_row(name, before or "（没有）", after or "（没有）")
+        table.add_row("\n".join([name, *change.remarks]), before or "（没有）", after or "（没有）")
     _print(table)
 
 
