@@ -1,5 +1,6 @@
 from io import BytesIO
 
+import cv2
 import docx
 import numpy as np
 import pypdfium2
@@ -9,8 +10,10 @@ from PIL import Image, ImageDraw, ImageFont
 import qiyao
 from qiyao.errors import UnreadableError
 from qiyao.readers import read
+from qiyao.readers.pictures import page_picture, page_sizes
 from qiyao.readers.scans.cleaning import without_seals
 from qiyao.readers.scans.engine import find_lines, read_lines
+from qiyao.readers.scans.images import on_paper
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +29,7 @@ def saved(image, kind, **options):
     return data.getvalue()
 
 
-@pytest.mark.parametrize("degrees", [0, 4, 90, 180, 270])
+@pytest.mark.parametrize("degrees", [0, 4, 84, 90, 180, 270])
 def test_a_turned_photo_is_read_and_its_boxes_lie_on_the_ink(strips, degrees):
     photo = strips[0].rotate(degrees, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
     document = read(saved(photo, "JPEG", quality=85))
@@ -34,6 +37,46 @@ def test_a_turned_photo_is_read_and_its_boxes_lie_on_the_ink(strips, degrees):
     start = document.text.index("HL-CG-2025-0417")
     for _, *edges in document.boxes(start, start + 15):
         assert (np.asarray(photo.convert("L").crop(edges)) < 128).mean() > 0.03
+
+
+def assert_boxes_lie_on_ink(document, picture, words):
+    start = document.text.rindex(words)
+    (box,) = document.boxes(start, start + len(words))
+    assert (np.asarray(picture.convert("L").crop(box[1:])) < 128).mean() > 0.05
+    return box
+
+
+def test_a_photo_in_perspective_keeps_its_rows_though_no_corner_of_the_paper_shows(cases, plain):
+    with pypdfium2.PdfDocument(cases / "pdf-from-word.pdf") as pdf:
+        page = np.asarray(pdf[0].render(2).to_pil().convert("RGB"))[:1000]
+    corners = np.float32([[0, 0], [1200, 0], [1200, 1000], [0, 1000]])
+    slant = cv2.getPerspectiveTransform(corners, np.float32([[250, 0], [1250, 130], [1500, 1000], [0, 1150]]))
+    photo = Image.fromarray(cv2.warpPerspective(page, slant, (1500, 1150), borderValue=(255, 255, 255)))
+    document = read(saved(photo, "PNG"))
+    assert plain.splitlines()[8] in document.text
+    assert_boxes_lie_on_ink(document, photo, "138,500.00")
+
+
+def test_a_long_screenshot_is_one_page_that_is_read_and_shown_at_full_width(strips):
+    screenshot = Image.new("RGB", (strips[0].width, 12_000), "white")
+    for top in 0, 11_000:
+        screenshot.paste(strips[0], (0, top))
+    document = read(data := saved(screenshot, "PNG"))
+    assert document.text.count("HL-CG-2025-0417") == 2
+    assert assert_boxes_lie_on_ink(document, screenshot, "HL-CG-2025-0417").top > 11_000
+    assert page_sizes([data]) == [Image.open(BytesIO(page_picture([data], 1))).size] == [screenshot.size]
+
+
+@pytest.mark.parametrize(("mode", "type", "white"), [("I;16B", ">u2", 65535), ("I;16", "<u2", 4095), ("F", "f4", 1)])
+def test_deep_grey_keeps_its_shades(mode, type, white):
+    image = Image.frombytes(mode, (3, 1), np.array([0, white / 5, white], type).tobytes())
+    with Image.open(BytesIO(saved(image, "TIFF"))) as tiff:
+        assert np.asarray(on_paper(tiff, 100))[0, :, 0].tolist() == [0, 51, 255]
+
+
+def test_a_truncated_heic_is_called_damaged(cases):
+    photo = (cases.parent / "hard-cases" / "photo-iphone.heic").read_bytes()
+    assert read(photo[:20_000]).problems == ("第 1 页的图片已损坏或不完整",)
 
 
 def test_each_frame_of_a_tiff_is_a_page(strips):

@@ -12,11 +12,13 @@ from qiyao.readers.text import decode
 from qiyao.readers.word.kinds import kind_of
 
 PDF = re.compile(rb"%PDF-[12]")
-IMAGE = re.compile(rb"\xff\xd8\xff|\x89PNG|II\*\0|MM\0\*|BM....\0\0\0\0|RIFF....WEBP", re.DOTALL)
+IMAGE = re.compile(
+    rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|BM....\0\0\0\0|RIFF....WEBP|....ftyp(?:he[iv].|m[is]f1)", re.DOTALL
+)
 _TEXT_SUFFIXES = {".txt", ".md", ".markdown", ".text", ""}
 # HTML under any other name is text, or the error page of a failed download.
 _MARKUP_SUFFIXES = {".doc", ".docx", ".wps", ".rtf", ".htm", ".html", ".mht", ".mhtml", ".xml"}
-IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp"}
+IMAGE_SUFFIXES = {".jpg", ".jpeg", ".png", ".tif", ".tiff", ".bmp", ".webp", ".heic", ".heif"}
 _DOCUMENT_SUFFIXES = {".docx", ".doc", ".wps", ".rtf", ".pdf", ".ofd", ".zip", *IMAGE_SUFFIXES}
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from qiyao.errors import UnreadableError
 
-UNSUPPORTED = "暂不支持这种文件格式。可以读取 Word、WPS、RTF、PDF、OFD、txt、md、jpg、png、tiff 和 zip"
+UNSUPPORTED = "暂不支持这种文件格式。可以读取 Word、WPS、RTF、PDF、OFD、txt、md、jpg、png、heic、tiff 和 zip"
 
 
 class Limit(NamedTuple):

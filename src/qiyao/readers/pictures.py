@@ -12,6 +12,7 @@ from qiyao.readers.pdf import LOCK
 from qiyao.readers.scans.images import frames, on_paper
 
 _LONGEST_SIDE = 1800
+_LONGEST_JPEG = 65_000  # the format's limit, which a long screenshot may pass
 
 
 def page_sizes(files: Sequence[bytes]) -> list[tuple[float, float]]:
@@ -38,6 +39,7 @@ def page_picture(files: Sequence[bytes], number: int) -> bytes | None:
                 )
     if picture is None:
         return None
+    picture.thumbnail((_LONGEST_JPEG, _LONGEST_JPEG))
     picture.save(jpeg := BytesIO(), "JPEG", quality=80)
     return jpeg.getvalue()
 

@@ -23,4 +23,7 @@ def recognise(draw: Callable[[], Picture], scale: float) -> Sheet | str:
     from qiyao.readers.scans.ocr import read_picture
 
     sheet = read_picture(draw())
-    return replace(sheet, to_page=sheet.to_page / scale) if isinstance(sheet, Sheet) else sheet
+    if isinstance(sheet, str):
+        return sheet
+    shown = None if sheet.shown is None else sheet.shown / (scale, scale, scale, scale, 1)
+    return replace(sheet, to_page=sheet.to_page / scale, shown=shown)

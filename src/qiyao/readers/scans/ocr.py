@@ -10,6 +10,7 @@ from qiyao.readers.layout import Sheet
 from qiyao.readers.layout.sheet import Array, Picture, mapped
 from qiyao.readers.scans.cleaning import find_rules, turned, without_seals
 from qiyao.readers.scans.engine import Character, find_lines, read_lines
+from qiyao.readers.scans.perspective import flattened, shown_at_a_slant
 
 _NOISE, _BLURRED, _CLEAR = 0.5, 0.75, 0.92  # mean confidences
 _PROBES, _PROBED = 3, 7  # lines, and line heights of each
@@ -22,6 +23,9 @@ def read_picture(picture: Picture) -> Sheet | str:
     affine = np.eye(2, 3)
     if len(lines):
         grey, lines, affine = _upright(grey, lines)
+    flat = flattened(grey, lines) if len(lines) else None
+    if flat:
+        grey, lines = flat[0], find_lines(flat[0])
     read = list(zip(lines, read_lines(grey, lines), strict=True)) if len(lines) else []
     if len(read) > _PROBES and _confidence([c for _, characters in read for c in characters]) < _BLURRED:
         return "太模糊，无法识别，请重新扫描"
@@ -30,7 +34,8 @@ def read_picture(picture: Picture) -> Sheet | str:
     glyphs = np.array([glyph for line, characters in read for glyph in _glyphs(line, characters, em)]).reshape(-1, 5)
     text = "".join(character.text for _, characters in read for character in characters)
     to_page = np.asarray(cv2.invertAffineTransform(affine), float)
-    return Sheet(text, glyphs, grey.shape[1], grey.shape[0], find_rules(grey, em), to_page)
+    sheet = Sheet(text, glyphs, grey.shape[1], grey.shape[0], find_rules(grey, em), to_page)
+    return shown_at_a_slant(sheet, flat[1]) if flat else sheet
 
 
 def _confidence(characters: list[Character]) -> float:
@@ -41,21 +46,28 @@ def _upright(grey: Picture, lines: Array) -> tuple[Picture, Array, Array]:
     """Lines show the slope of the page. Which way is up shows in how well the longest ones read."""
     across, down = lines[:, 1] - lines[:, 0], lines[:, 3] - lines[:, 0]
     widths, heights = np.hypot(*across.T), np.hypot(*down.T)
-    sideways = (heights**2).sum() > (widths**2).sum()
-    lengths = heights if sideways else widths
-    longest = np.argsort(-lengths)[: max(len(lines) // 2, 1)]
-    directions = (down if sideways else across)[longest]
-    slope = float(np.degrees(np.median(np.arctan2(directions[:, 1], directions[:, 0]))))
+    longest = np.argsort(-np.maximum(widths, heights))[: max(len(lines) // 2, 1)]
+    # Which corner comes first depends on a line's slope, so only its longer side tells how it runs.
+    x, y = np.where((widths >= heights)[:, None], across, down)[longest].T
+    sideways = (y**2).sum() > (x**2).sum()
+    angles = np.degrees(np.arctan2(y, x))
+    slope = float(np.median(angles % 180 if sideways else (angles + 90) % 180 - 90))
     attempts = []
     for degrees in slope, slope + 180:
         picture, affine = turned(grey, degrees)
-        moved = np.roll(mapped(lines, affine), -round(degrees / 90), axis=1)
+        moved = _from_top_left(mapped(lines, affine))
         probes = read_lines(picture, _starts(moved[longest[-_PROBES:]]))
         attempts.append((_confidence([character for line in probes for character in line]), picture, moved, affine))
         if attempts[0][0] > _CLEAR and not sideways:
             break
     _, picture, moved, affine = max(attempts, key=lambda attempt: attempt[0])
     return picture, moved, affine
+
+
+def _from_top_left(lines: Array) -> Array:
+    """Each line's corners, still clockwise, starting at the top left."""
+    order = (lines.sum(axis=2).argmin(axis=1)[:, None] + np.arange(4)) % 4
+    return np.take_along_axis(lines, order[:, :, None], axis=1)
 
 
 def _starts(lines: Array) -> Array:
