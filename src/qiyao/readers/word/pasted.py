@@ -27,6 +27,7 @@ Shown = Sheet | Document | Unread | None
 _DAMAGED = Unread("的图片已损坏，或是不支持的格式，没有读取")
 _CHINESE = re.compile(f"[{HAN}]")
 _SIGN_OF_WORDING = re.compile(r"[^\W\d][:：]\s*\w|[0-9][0-9,. ]{5}|。")  # a key with its value, a figure, a sentence
+_EMPTY_BOX = re.compile(r"[0O□口\s]")  # what OCR makes of a box, such as a missing font leaves
 _BITMAPS = {"JPEG", "MPO", "PNG", "GIF", "BMP", "DIB", "TIFF", "WEBP"}
 _PIXEL = 0.75  # points
 
@@ -96,7 +97,8 @@ def _read_bitmap(data: bytes, picture: Picture, is_content: bool, in_sentence: b
         is_bad_scan = has_ocr() and is_page(size) and found.is_plain and found.is_grey
         return Unread(f"的图片{page.removeprefix('的图片')}") if is_likely or is_bad_scan else None
     is_wanted = is_content or _is_scene_of_print(page) or (found.is_plain and (in_sentence or _is_wording(page.text)))
-    return page if is_wanted and page.text.strip() else None
+    is_only_boxes = len(_EMPTY_BOX.findall(page.text)) >= 0.7 * len(page.text) and not _is_figure(page.text)
+    return page if is_wanted and not is_only_boxes else None
 
 
 def _cropped(frame: Image.Image, crop: tuple[float, ...]) -> Image.Image:
@@ -120,6 +122,10 @@ def _is_possibly_wording(found: Print, size: Size) -> bool:
     if is_page(size):
         return found.is_plain or found.characters >= 10
     return found.characters >= (4 if found.is_plain and found.is_grey else 20)
+
+
+def _is_figure(text: str) -> bool:
+    return bool(re.fullmatch(r"\D{0,12}[1-9][0-9,.]+\D{0,4}", text))
 
 
 def _is_wording(text: str) -> bool:

@@ -60,11 +60,12 @@ def _strokes(ink: NDArray[np.bool_]) -> NDArray[np.intp]:
 
 
 def _characters(band: NDArray[np.bool_]) -> float:
-    """Zero unless the band has the height and the grain of a line of print, which fins and bar codes lack."""
+    """Zero unless the band has the height and the grain of a line of print, which fins, bar codes and boxes lack."""
     height = len(band)
     if not _SHORTEST_LINE <= height <= _STRIP * 0.8:
         return 0
     strokes = _strokes(band)
     inked = strokes[strokes > 0]
     is_print = 1.15 <= inked.mean() <= 4 and 0.12 <= band.sum() / (height * len(inked)) <= 0.8
-    return len(inked) / height if is_print else 0
+    framed = band[:2].any(axis=0) & band[-2:].any(axis=0) & (strokes <= 2)
+    return len(inked) / height if is_print and framed.sum() < 0.75 * len(inked) else 0

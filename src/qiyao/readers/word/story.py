@@ -234,7 +234,7 @@ def _continues(merge: Element | None) -> bool:
 
 def _symbol(symbol: Element, font: str) -> str:
     code = (attribute(symbol, "char") or "").upper()
-    if not re.fullmatch("[0-9A-F]{2,4}", code) or 0xD800 <= int(code, 16) <= 0xDFFF:
+    if not re.fullmatch("[0-9A-F]{2,4}", code) or 0xD800 <= int(code, 16) < 0xF000:  # no font agrees on these
         return ""
     is_font_code = int(code, 16) <= 0xFF
     return as_shown(chr(int(code, 16) + (0xF000 if is_font_code else 0)), attribute(symbol, "font") or font)
