@@ -9,8 +9,9 @@ from decimal import Decimal
 from qiyao.contracts.deal.columns import UNIT, Columns
 from qiyao.contracts.deal.prose_items import items_in_prose
 from qiyao.contracts.deal.reading import Reading
+from qiyao.contracts.deal.rows import FIGURE, SUMMARY, Row
 from qiyao.contracts.deal.sums import confirmed, items_by_arithmetic, multiplies
-from qiyao.contracts.deal.tables import FIGURE, SUMMARY, Row, find_tables
+from qiyao.contracts.deal.tables import find_tables
 from qiyao.contracts.records import Item
 from qiyao.document import View
 from qiyao.values import myriads, parse_amount, parse_number, parse_rate
@@ -21,7 +22,8 @@ _SCALED_TABLE = re.compile(r"(?:单位[:为 ]*(?:人民币)?万元|\(万元\))[^
 
 
 def find_items(reading: Reading) -> tuple[Item, ...]:
-    tables = [list(_items(columns, rows, reading)) for columns, rows in find_tables(reading.view.text)]
+    found = find_tables(reading.view, reading.document.tables)
+    tables = [list(_items(columns, rows, reading)) for columns, rows in found]
     tables = [table for table in tables if _holds_goods(table, reading)]
     if any(item.unit_price or item.amount for table in tables for item in table):
         # Beside a priced table, one without prices is a list of parts or a delivery plan.

@@ -1,198 +1,108 @@
-"""The tables of goods in a text, whether tabs, spaces or line breaks part their cells."""
+"""The tables of goods in a document: from the cells that its reader saw, and guessed where it saw none."""
 
-import re
-from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from qiyao.contracts.deal.columns import FIGURES, Columns, role_of
-from qiyao.document import GAP
-from qiyao.values import NUMBER
+from qiyao import document
+from qiyao.contracts.deal.columns import Columns
+from qiyao.contracts.deal.guessed_tables import guess_run_on_tables, guess_tables
+from qiyao.contracts.deal.rows import FIGURE, MOST_CELLS, Cell, GoodsTable, Row, aligned, cell_at, has_figures, joined
+from qiyao.document import View
 
-FIGURE = re.compile(rf"(?:约|[¥$€£]|[A-Z]{{3}} ?)?({NUMBER}) ?([^\d.,*×X%~-][^\d]{{0,7}}|M[23])?")
-SUMMARY = re.compile(
-    r"(?:.{0,6}(?:[合总小共] ?计(?![算量划数])|总价|总额|总金额|[大小]写)|TOTAL|税[额金]|增值税|.{0,4}(?:优惠"
-    r"|折扣|让利)|不?含税[金价合总]|备注)"
-)
-
-_CUE = re.compile("数量|单价|金额|[总合]价|小计|QTY")
-_MAYBE_HEADER = re.compile(
-    rf"^(?=[^\n。]{{0,120}}?[\t {GAP}])[^\n。]{{0,160}}?(?:[价量额计费]|QTY)[^\n。]{{0,160}}$", re.MULTILINE
-)
-_HEADING_LINES = re.compile(r"(?P<more>(?:\n[^\t\n0-9][^\n0-9]*){0,8})(?:\n\t[^\n0-9]*)?\n(?P<row>.*[0-9].*)")
-_WORD = re.compile(rf"[^\s{GAP}]+(?: \([^()]{{1,8}}\))?")
-_CELL = re.compile(r"(?:^|(?<=\t))[^\t]*")
-_INSIDE_A_CELL = re.compile(r"\n|(?<=[0-9]) (?=[0-9]{3}(?: [0-9]{3})*(?:\.[0-9]+)?$)")  # as in 2 680 000
-_REACH = 200  # characters on each side of a cue in which its header lies
-_MOST_CELLS = 30
+_LONGEST_INTERRUPTION = 40  # characters between two parts of one table, such as a running header
+_MOST_MISSES = 3  # rows without figures, after which a table of goods has ended
 
 
-class Cell(NamedTuple):
-    start: int
-    end: int
-    text: str
+class _Placed(NamedTuple):
+    cell: Cell
+    columns: range
 
 
-Row = list[Cell]
+@dataclass
+class _Known:
+    """A table of goods whose rows are being gathered."""
 
+    header: list[_Placed]
+    columns: Columns
+    rows: list[Row] = field(default_factory=list)
+    misses: int = 0
 
-def find_tables(text: str) -> list[tuple[Columns, list[Row]]]:
-    """Each row has a cell, perhaps an empty one, for each column."""
-    return list(_tables(text, _MAYBE_HEADER, _header_line, _rows)) or list(
-        _tables(text, _CUE, _header_words, _run_on_rows)
-    )
-
-
-def _tables(
-    text: str,
-    cue: re.Pattern[str],
-    header_at: Callable[[re.Match[str]], Row],
-    rows_after: Callable[[str, Row, Columns], Iterator[Row]],
-) -> Iterator[tuple[Columns, list[Row]]]:
-    position = 0
-    while found := cue.search(text, position):
-        header = header_at(found)
-        columns = Columns.read([cell.text for cell in header]) if 1 < len(header) <= _MOST_CELLS else None
-        rows = list(rows_after(text, header, columns)) if columns else []
-        if columns and rows:
-            yield columns, rows
-        position = max([found.end(), *(cell.end for row in [header, *rows[-1:]] for cell in row)])
-
-
-def _line_end(text: str, start: int, reach: int) -> int:
-    end = text.find("\n", start, start + reach)
-    return end if end >= 0 else min(start + reach, len(text))
-
-
-def _cells(text: str, start: int, end: int) -> Row:
-    return [
-        Cell(start + cell.start(), start + cell.end(), _INSIDE_A_CELL.sub("", cell[0].strip()))
-        for cell in _CELL.finditer(text[start:end])
-    ]
-
-
-def _words(text: str, start: int, end: int) -> Row:
-    return [Cell(*word.span(), word[0]) for word in _WORD.finditer(text, start, end)]
-
-
-def _header_line(line: re.Match[str]) -> Row:
-    if "\t" in line[0]:
-        return _cells(line.string, *_whole_header(line))
-    words = _words(line.string, *line.span())
-    return words if len(words) > 2 else []
-
-
-def _whole_header(line: re.Match[str]) -> tuple[int, int]:
-    """Headings may hold line breaks: the lines around this one that have as many cells as the first row."""
-    text = line.string
-    if below := _HEADING_LINES.match(text, line.end()):
-        width, end = below["row"].count("\t"), below.end("more")
-        start = line.start()
-        while text.count("\t", start, end) < width and line.start() - start < _REACH and start:
-            start = text.rfind("\n", 0, start - 1) + 1
-        if line[0].count("\t") < width <= text.count("\t", start, end) <= width + 2:  # a row's last cells may be empty
-            return start, end
-    return line.span()
-
-
-def _header_words(found: re.Match[str]) -> Row:
-    """The run of short words around a cue, where each cell is a line or the text has no lines."""
-    cue = found.start()
-    words = _words(found.string, max(cue - _REACH, found.pos), cue + _REACH)
-    centre = next(index for index, word in enumerate(words) if word.end > cue)
-
-    def is_heading(index: int) -> bool:
-        return 0 <= index < len(words) and not re.search(r"[0-9]{2}|^[0-9]|[,。;:、]|^第.+条|.{14}", words[index].text)
-
-    if not is_heading(centre):
-        return []
-    first = last = centre
-    while is_heading(first - 1):
-        first -= 1
-    while is_heading(last + 1):
-        last += 1
-    run = words[first : last + 1]
-    known = [index for index, word in enumerate(run) if role_of(word.text)[0] != "other" or word.text[-1] in "号注码"]
-    return run[known[0] : known[-1] + 1] if len(known) > 2 else []
-
-
-def _rows(text: str, header: Row, columns: Columns) -> Iterator[Row]:
-    position, spread, misses = _line_end(text, header[-1].end, 2), text[header[0].start : header[-1].end], 0
-    while position < len(text) and misses < 3:
-        start, position = position + 1, _line_end(text, position + 1, 2000)
-        while "\t" in spread and (more := _rest_of_row(text, start, position, len(header))):
-            position = more
-        cells = _cells(text, start, position) if "\t" in spread else _words(text, start, position)
-        if Columns.read([cell.text for cell in cells]) and [cell.text for cell in cells] != columns.headings:
-            return
-        could_be = max(len(header) / 2, 2) <= len(cells) <= _MOST_CELLS and any(FIGURE.fullmatch(c.text) for c in cells)
-        row = _aligned(cells, columns) if could_be else None
-        if row and _has_figures(row, columns):
-            misses = 0
-            yield row
+    def offer(self, row: Row) -> None:
+        if has_figures(row, self.columns):
+            self.rows.append(row)
+            self.misses = 0
         else:
-            misses += 1 + (len(cells) < 2 and position - start > 16)
+            self.misses += 1
 
 
-def _rest_of_row(text: str, start: int, end: int, width: int) -> int | None:
-    """A cell may hold line breaks: where the lines that would fill a short row end."""
-    tabs = text.count("\t", start, end)
-    if not 0 < tabs < width - 1 or SUMMARY.match(text, start):
+def find_tables(view: View, seen: Sequence[document.Table] | None) -> list[GoodsTable]:
+    """Each row has a cell, perhaps an empty one, for each column."""
+    known = [table for table in _known_tables(view, seen or ()) if table.rows]
+    rest = list(view.text) if known else []
+    for table in known:
+        start, end = table.header[0].cell.start, max(cell.end for cell in table.rows[-1])
+        rest[start:end] = "\n" * (end - start)
+    text = "".join(rest) or view.text
+    tables = [GoodsTable(table.columns, table.rows) for table in known] + guess_tables(text)
+    return sorted(tables, key=lambda table: table.rows[0][0].start) or guess_run_on_tables(text)
+
+
+def _known_tables(view: View, seen: Sequence[document.Table]) -> list[_Known]:
+    """A table that starts with figures may go on from the one before."""
+    found: list[_Known] = []
+    current: _Known | None = None
+    end = 0
+    for table in seen:
+        rows = [[_placed(view, cell) for cell in row] for row in table]
+        if current and 0 <= rows[0][0].cell.start - end <= _LONGEST_INTERRUPTION:
+            current.misses = _MOST_MISSES - 1
+        else:
+            current = None
+        end, shares_grid = rows[-1][-1].cell.end, False
+        for row in rows:
+            if current and not current.rows and (finer := _with_subheadings(current.header, row)):
+                current.header, current.columns = finer, _columns(finer) or current.columns
+            elif columns := _columns(row):
+                if not current or columns.headings != current.columns.headings:  # else repeated on a new page
+                    found.append(current := _Known(row, columns))
+                current.misses, shares_grid = 0, True
+            elif current and any(placed.cell.text for placed in row):
+                current.offer(_fitted(row, current.header, current.columns, shares_grid))
+                current = current if current.misses < _MOST_MISSES else None
+    return found
+
+
+def _placed(view: View, cell: document.Cell) -> _Placed:
+    start, end = view.from_original(cell.start, cell.end)
+    return _Placed(cell_at(view.text, start, end), range(cell.column, cell.column + cell.columns))
+
+
+def _columns(row: list[_Placed]) -> Columns | None:
+    return Columns.read([placed.cell.text for placed in row]) if 1 < len(row) <= MOST_CELLS else None
+
+
+def _with_subheadings(header: list[_Placed], below: list[_Placed]) -> list[_Placed] | None:
+    """A header of two rows as one, where 价格 above 单价 and 金额 is two columns. None if `below` is no such row."""
+    if len(below) <= len(header) or any(FIGURE.fullmatch(placed.cell.text) for placed in below):
         return None
-    for _ in range(12):
-        end = _line_end(text, end + 1, 2000)
-        if (found := text.count("\t", start, end)) > tabs:
-            return end if found < width else None
-    return None
+    finer = []
+    for heading in header:
+        parts = [placed for placed in below if placed.columns.start in heading.columns and placed.cell.text]
+        finer += parts if len(parts) > 1 else [heading]
+    return finer if len(finer) > len(header) and _columns(finer) else None
 
 
-def _run_on_rows(text: str, header: Row, columns: Columns) -> Iterator[Row]:
-    """Rows that no line break parts. Each is as many words as the header, give or take two."""
-    position, width = header[-1].end, len(header)
-    while words := _words(text, position, position + _REACH + 20 * width)[: width + 2]:
-        sizes = sorted(range(max(width - 2, 2), len(words) + 1), key=lambda size: abs(size - width))
-        rows = (_aligned(words[:size], columns) for size in sizes)
-        wanted = [columns.places[role] for role in FIGURES if role in columns.places]
-        row = next((row for row in rows if all(FIGURE.fullmatch(row[place].text) for place in wanted)), None)
-        if not row or any(SUMMARY.match(cell.text) for cell in row):
-            return
-        position = max(cell.end for cell in row)
-        yield row
-
-
-def _has_figures(row: Row, columns: Columns) -> bool:
-    return any(FIGURE.fullmatch(row[columns.places[role]].text) for role in FIGURES if role in columns.places)
-
-
-def _aligned(cells: Row, columns: Columns) -> Row:
-    """Give each column the cells that suit it best: none where one is missing, several where a value holds spaces."""
-    if len(cells) == len(columns.headings):
+def _fitted(row: list[_Placed], header: list[_Placed], columns: Columns, shares_grid: bool) -> Row:
+    """A cell for each heading."""
+    cells = [placed.cell for placed in row]
+    if len(row) == len(header):
         return cells
-
-    roles = [columns.role_at(place) for place in range(len(columns.headings))]
-    figures = {cell for cell in cells if FIGURE.fullmatch(cell.text)}
-
-    def fit(place: int, taken: Row) -> float:
-        role, is_figure = roles[place], len(taken) == 1 and taken[0] in figures
-        if not taken:
-            return {"name": -4, "amount": -1, "other": 0.2}.get(role, 0)
-        if role in FIGURES:
-            return 2 if is_figure else -3
-        is_serial = place == 0 and role == "other" and taken[0].text.isdigit()
-        fits = is_serial or (not is_figure and (role != "unit" or len(taken[0].text) < 4))
-        return (1 if fits else -0.5) - (0.3 if role in ("model", "other") else 0.5) * (len(taken) - 1)
-
-    spare = min(max(len(cells) - len(roles), 0) + 2, 5)
-
-    @cache
-    def best(place: int, first: int) -> tuple[float, tuple[int, ...]]:
-        if place == len(columns.headings):
-            return 0 if first == len(cells) else -99, ()
-        options = ((last, *best(place + 1, last)) for last in range(first, min(first + spare, len(cells)) + 1))
-        return max((fit(place, cells[first:last]) + score, (last, *cuts)) for last, score, cuts in options)
-
-    cuts = (0, *best(0, 0)[1])
-    groups = (cells[first:last] for first, last in pairwise(cuts))
-    empty = Cell(cells[0].start, cells[0].start, "")
-    return [Cell(g[0].start, g[-1].end, " ".join(cell.text for cell in g)) if g else empty for g in groups]
+    if not shares_grid:
+        return aligned(cells[:MOST_CELLS], columns)
+    groups: list[Row] = [[] for _ in header]
+    for cell, own in row:
+        overlaps = [min(own.stop, heading.columns.stop) - max(own.start, heading.columns.start) for heading in header]
+        if cell.text and max(overlaps) > 0:
+            groups[overlaps.index(max(overlaps))].append(cell)
+    return [joined(group, cells[0].start) for group in groups]
