@@ -32,7 +32,7 @@ class Sentence(NamedTuple):
 
 def are_the_same(old: Sequence[Sentence], new: Sequence[Sentence]) -> bool:
     """Whether two runs of sentences say the same, however they are cut."""
-    if len(old) == len(new) == 1 and _changed_column(old[0].filled_cells, new[0].filled_cells):
+    if _changed_cell(old, new):
         return False
     if say_the_same(*(LOOSE.join(sentence.spelling.lstrip() for sentence in side) for side in (old, new))):
         return True
@@ -40,9 +40,12 @@ def are_the_same(old: Sequence[Sentence], new: Sequence[Sentence]) -> bool:
     return say_the_same(*(LOOSE.join(s.number + s.spelling for s in side) for side in (old, new)))
 
 
-def _changed_column(old: tuple[bool, ...], new: tuple[bool, ...]) -> bool:
-    """A value changed places with an empty cell."""
-    return len(old) == len(new) and sum(old) == sum(new) and old != new
+def _changed_cell(old: Sequence[Sentence], new: Sequence[Sentence]) -> bool:
+    """Whether a value changed places with an empty cell, in rows of the same widths."""
+    before, after = ([sentence.filled_cells for sentence in side] for side in (old, new))
+    if list(map(len, before)) != list(map(len, after)):
+        return False
+    return before != after and sum(map(sum, before)) == sum(map(sum, after))
 
 
 def find_sentences(own: Lines, other: Lines) -> list[Sentence]:
@@ -84,7 +87,7 @@ def _runs_on(own: Lines, above: Line, below: Line, full_width: float) -> bool:
 def _sentences(own: Lines, start: int, body: int, end: int, is_running: bool) -> Iterator[Sentence]:
     is_row = "\t" in own.text[body + 1 : end] and end - start <= _LONGEST_ROW
     stops = [] if is_row else [stop.end() for stop in _SENTENCE_END.finditer(own.text, body, end - 1)]
-    filled_cells = _filled_cells(own, start, end) if is_row else ()
+    filled_cells = () if stops else _filled_cells(own, start, end)
     for stop in [*stops, end]:
         spelling = own.spelling[body:stop]
         yield Sentence(
@@ -97,7 +100,7 @@ def _filled_cells(own: Lines, start: int, end: int) -> tuple[bool, ...]:
     """From the original line, because the view drops the empty cells at a row's end."""
     text = own.document.text
     start, end = own.document.view.to_original(*own.document.view.trimmed(start, end))
-    line_end = text.find("\n", end)
-    row = text[text.rfind("\n", 0, start) + 1 : line_end if line_end >= 0 else len(text)]
+    before = text[max(start - _LONGEST_ROW, 0) : start].rpartition("\n")[2]
+    row = before + text[start:end] + text[end : end + _LONGEST_ROW].partition("\n")[0]
     cells = row.split("\t") if "\t" in row else row.strip().removeprefix("|").removesuffix("|").split("|")
-    return tuple(bool(cell.strip()) for cell in cells)
+    return tuple(bool(cell.strip()) for cell in cells) if len(cells) > 1 else ()
