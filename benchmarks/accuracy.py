@@ -21,6 +21,7 @@ def main(
     sample: Annotated[int, typer.Option(help="Use only this many contracts, evenly spaced.")] = 0,
     model: Path | None = None,
     deals: Annotated[Path | None, typer.Option(help="Labels of items, payments and terms: score those.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print each form's figures as a line of JSON.")] = False,
 ):
     examples = read_examples(labelled)
     labels = {r["id"]: r for file in deals.glob("*.jsonl") for r in map(json.loads, file.open("rb"))} if deals else {}
@@ -34,7 +35,8 @@ def main(
                 examples, qiyao.extract_many(paths, model=model, jobs=core_count()), strict=True
             ):
                 scores.add(labels.get(example.name, example), contract)
-        print(f"{form}:", ", ".join(f"{name} {figure}" for name, figure in scores.row().items()), flush=True)
+        figures = ", ".join(f"{name} {figure}" for name, figure in scores.row().items())
+        print(json.dumps(scores.row()) if as_json else f"{form}: {figures}", flush=True)
 
 
 if __name__ == "__main__":

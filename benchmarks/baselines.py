@@ -14,9 +14,9 @@ import typer
 from scoring import Scores
 
 from qiyao import Contract, Span
-from qiyao.contracts.fields import choose_fields
+from qiyao.contracts.elements.choosing import choose_fields
 from qiyao.contracts.labels import CLAUSES, ELEMENTS
-from qiyao.document import View
+from qiyao.document import Document, View
 from qiyao.training.config import Config
 from qiyao.training.contracts.recipe import DRAFTED, Recipe
 from qiyao.training.formats import read_examples
@@ -77,7 +77,8 @@ def load(system: System, folder: Path):
             for label in labels.split("+")
         ]
         elements, clauses = ([span for span in spans if span.label in labels] for labels in TASKS.values())
-        return Contract("", "ok", (), text, None, tuple(choose_fields(elements, view)), tuple(elements), tuple(clauses))
+        fields = tuple(choose_fields(elements, view))
+        return Contract("", "ok", (), Document(text), None, fields, (), tuple(elements), tuple(clauses))
 
     return extract
 

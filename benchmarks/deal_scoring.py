@@ -19,7 +19,11 @@ def values(record):
         except InvalidOperation:
             return comparable(value)
 
-    return {(key, normal(value)) for key, value in record.items() if value is not None and key not in ("start", "end")}
+    return {
+        (key, normal(value))
+        for key, value in record.items()
+        if value is not None and key not in ("start", "end", "id", "score", "origin")
+    }
 
 
 class DealScores:

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import time
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -12,8 +13,8 @@ import typer
 from timing import QIYAO, seconds, serving
 
 import qiyao
-from qiyao.ledger.adding import store
-from qiyao.ledger.store import change_setting, open_ledger, writing
+from qiyao.ledger.adding import store_file
+from qiyao.ledger.storage.connection import connect, writing
 from qiyao.training.contracts.recipe import DRAFTED
 from qiyao.training.formats import read_examples
 
@@ -29,17 +30,19 @@ app = typer.Typer()
 def build(path: Path, count: int = 50_000, corpus: Path = DRAFTED):
     """Each contract of the corpus is read once, and stored many times under other numbers."""
     contracts = [qiyao.extract_text(example.text) for example in read_examples(corpus)]
-    with open_ledger(path, create=True) as ledger:
-        change_setting(ledger, "our_names", [c.party_a.name.value for c in contracts[::5] if c.party_a.name])
+    with qiyao.Ledger(path, create=True) as ledger:
+        ledger.configure(our_names=[c.party_a.name.value for c in contracts[::5] if c.party_a.name])
+    with closing(connect(path)) as connection:
         for first in range(0, count, 1000):
-            with writing(ledger):
+            with writing(connection):
                 for serial in range(first, min(first + 1000, count)):
-                    contract = contracts[serial % len(contracts)]
-                    changed = ("contract_number", "title")
-                    fields = [
-                        replace(f, value=f"{f.value}{serial}") if f.label in changed else f for f in contract.fields
-                    ]
-                    store(ledger, [str(serial).encode()], replace(contract, fields=tuple(fields), terms={}), "model")
+                    store_file(connection, [str(serial).encode()], [renumbered(contracts, serial)], "model")
+
+
+def renumbered(contracts, serial):
+    contract, changed = contracts[serial % len(contracts)], ("contract_number", "title")
+    values = [replace(f, value=f"{f.value}{serial}") if f.label in changed else f for f in contract.values]
+    return replace(contract, values=tuple(values))
 
 
 @app.command()

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 
 from qiyao import Contract, Span
-from qiyao.contracts.labels import CLAUSES, ELEMENTS, LIST_LABELS
-from qiyao.contracts.typed import value_of
+from qiyao.contracts.elements.choosing import typed
+from qiyao.contracts.labels import CLAUSES, ELEMENTS
 from qiyao.document import View, fold
 from qiyao.training.corpus.example import Example
 
@@ -22,7 +22,7 @@ def comparable(value):
 def gold_values(example: Example):
     view, values, start_date = View(example.text), defaultdict(set), None
     for mark in sorted(example.marked(SCORED), key=lambda mark: mark.start):
-        value = value_of(Span(mark.label, example.text_of(mark), mark.start, mark.end, 1), view, start_date)
+        value = typed(Span(mark.label, example.text_of(mark), mark.start, mark.end, 1), view, start_date).value
         start_date = value if mark.label == "start_date" else start_date
         values[mark.label].add(comparable(example.text_of(mark) if value is None else value))
     return values
@@ -68,7 +68,7 @@ class Scores:
             fields, wanted = contract.answers(label), gold[label]
             found = {comparable(field.text if field.value is None else field.value) for field in fields}
             right = len(wanted & found)
-            if label in LIST_LABELS and right:
+            if ELEMENTS[label].several and right:
                 right = 2 * right / (len(wanted) + len(found))
             for name in ("fields", "key fields") if KEY_FIELDS.search(label) else ("fields",):
                 self.counts[name].update(right=right, wanted=bool(wanted), found=bool(found))

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import settings
 
 from qiyao import Contract, Span
-from qiyao.contracts.deal import Reading
-from qiyao.contracts.fields import choose_fields
+from qiyao.contracts.checks import with_findings
+from qiyao.contracts.deal import with_deal
+from qiyao.contracts.elements.choosing import choose_fields
 from qiyao.contracts.labels import CLAUSES, ELEMENTS
-from qiyao.contracts.understanding import understood
-from qiyao.document import Document, View
+from qiyao.document import Document
 from qiyao.training.formats import parse_markup
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=120, database=None)
@@ -59,10 +59,9 @@ def understand():
         marks = sorted(example.marks, key=lambda mark: mark.start)
         spans = [Span(mark.label, example.text_of(mark), mark.start, mark.end, score) for mark in marks]
         elements, clauses = (tuple(span for span in spans if span.label in labels) for labels in (ELEMENTS, CLAUSES))
-        view = View(example.text)
-        fields = tuple(choose_fields(list(elements), view))
-        contract = Contract("", "ok", (), example.text, None, fields, elements, clauses)
-        return understood(Reading(contract, Document(example.text), view))
+        document = Document(example.text)
+        fields = tuple(choose_fields(list(elements), document.view))
+        return with_findings(with_deal(Contract("", "ok", (), document, None, fields, (), elements, clauses)))
 
     return understand
 

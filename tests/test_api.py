@@ -1,5 +1,6 @@
 from datetime import date
 from decimal import Decimal
+from io import BytesIO
 from pathlib import Path
 
 from hypothesis import given, settings
@@ -25,6 +26,13 @@ def test_values_are_typed(cases):
         "dispute",
         "effectiveness",
     ]
+
+
+def test_bytes_and_file_objects_are_read_like_a_path(cases):
+    path = cases / "pdf-plain.pdf"
+    with path.open("rb") as file:
+        assert qiyao.extract(file) == qiyao.extract(path) == qiyao.extract(path.read_bytes(), name=str(path))
+    assert qiyao.extract(BytesIO((cases / "text-gb18030.txt").read_bytes())).total.value == 398500
 
 
 def test_party_a_may_be_the_seller(plain):

@@ -1,8 +1,12 @@
 """Each check, with a contract that must fire it and one that must not."""
 
+from dataclasses import replace
+
 import pytest
 
 import qiyao
+from qiyao.contracts.checks import with_findings
+from qiyao.document import Erasure
 
 TABLE = "名称\t数量\t单价\t金额\n蝶阀\t50\t200\t{}\n止回阀\t10\t300\t3000\n合同总价[[BMON|{}元]]"
 TAXED = "总价[[BMON|{}元]]，税率[[TAX|13%]]，不含税金额10000元，税额{}元"
@@ -47,6 +51,28 @@ def test_a_check_fires_on_the_fault_alone(understand, code, markup, faulty, soun
 
 def test_a_check_is_silent_on_what_the_network_doubts(understand):
     assert not understand(NAMES + "户名：[[YBA|潘建瓯]]", score=0.5).findings
+
+
+@pytest.mark.parametrize(
+    ("erasure", "codes"),
+    [
+        (Erasure("covered", "543827916083", 3), ["covered-value"]),
+        (Erasure("covered", "7", 6), ["covered-value"]),
+        (Erasure("struck", "壹万元整", 0), ["struck-value"]),
+        (Erasure("struck", "第3条", 30), []),
+    ],
+)
+def test_erased_figures_are_flagged(understand, erasure, codes):
+    contract = understand("账号：[[YBN|891270256704]]\n本合同自双方签字盖章之日起生效，未尽事宜另行协商。")
+    erased = with_findings(replace(contract, document=replace(contract.document, erasures=(erasure,))))
+    assert [finding.code for finding in erased.findings] == codes
+
+
+def test_an_old_tax_rate_is_not_held_against_a_later_law(understand):
+    provisions = [
+        understand(f"[[QTIME|{year}年6月1日]] 税率[[TAX|12%]]").findings[0].provision for year in (2018, 2026)
+    ]
+    assert [provision[:4] for provision in provisions] == ["增值税暂", "增值税法"]
 
 
 def test_only_the_file_with_revisions_is_flagged(cases):

@@ -71,7 +71,7 @@ def test_the_workbook_has_real_dates_and_numbers_and_text_accounts(contract, tmp
 
 def test_only_doubtful_cells_are_shaded(contract, tmp_path):
     fields = tuple(replace(field, score=0.5 if field.label == "party_b_bank" else 0.99) for field in contract.fields)
-    row = first_row(export([replace(contract, fields=fields)], tmp_path / "a.xlsx"))
+    row = first_row(export([replace(contract, values=fields)], tmp_path / "a.xlsx"))
     assert [header for header, cell in row.items() if cell.fill.fill_type] == ["乙方开户银行"]
 
 
@@ -94,7 +94,7 @@ def test_csv_keeps_excel_from_rounding_accounts_and_running_formulas(contract, t
 
 
 def test_a_json_record_is_one_line(contract):
-    assert len(json_line(replace(contract, text="甲\u2028乙\x85").to_json()).decode().splitlines()) == 1
+    assert len(json_line(replace(contract, source="甲\u2028乙\x85").to_json()).decode().splitlines()) == 1
 
 
 def test_a_file_that_cannot_be_replaced_does_not_lose_the_run(contract, tmp_path):

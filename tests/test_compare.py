@@ -23,7 +23,7 @@ registerFont(UnicodeCIDFont("STSong-Light"))
 def unread(document):
     """A contract with a text and no fields."""
     document = Document(document) if isinstance(document, str) else document
-    return qiyao.Contract("", "ok", text=document.text, document=document)
+    return qiyao.Contract("", "ok", document=document)
 
 
 def text_changes(before, after):

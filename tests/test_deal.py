@@ -76,7 +76,7 @@ def test_a_flats_furniture_is_no_purchase(understand):
 )
 def test_payments(understand, clause, payments):
     found = understand(f"总价[[BMON|100000元]]。\n[[支付|{clause}]]").payments
-    assert [" ".join(str(v) for v in list(p.to_json().values())[:-2] if v is not None) for p in found] == payments
+    assert [" ".join(str(v) for v in p.values_to_json().values() if v is not None) for p in found] == payments
 
 
 def test_a_table_of_instalments_gives_payments(understand):

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from qiyao.contracts.cues import Cast
-from qiyao.contracts.mentions import checked
-from qiyao.contracts.parties import assign_parties
+from qiyao.contracts.cues import PartyNames
+from qiyao.contracts.elements.mending import mended as mend
+from qiyao.contracts.elements.owners import assign_parties
 from qiyao.document import View
 from qiyao.runtime import Prediction
 
@@ -86,7 +86,7 @@ def test_two_accounts_for_one_party_are_doubtful(understand):
     ],
 )
 def test_a_cut_number_is_mended_and_a_blank_is_dropped(text, label, part, mended):
-    assert [text[p.start : p.end] for p in checked([predict(text, label, part)], text)] == ([mended] if mended else [])
+    assert [text[p.start : p.end] for p in mend([predict(text, label, part)], text)] == ([mended] if mended else [])
 
 
 def test_a_repeated_key_stands_once_for_each_party():
@@ -95,7 +95,7 @@ def test_a_repeated_key_stands_once_for_each_party():
         predict(text, "party_account_number", "11110000", 0.95),
         predict(text, "party_account_number", "22220000", 0.6),
     )
-    assert [p.label for p in assign_parties([left, right], text, Cast(text))] == [
+    assert [p.label for p in assign_parties([left, right], text, PartyNames(text))] == [
         "party_a_account_number",
         "party_b_account_number",
     ]
@@ -107,7 +107,7 @@ def test_a_repeated_key_stands_once_for_each_party():
 )
 def test_a_key_beside_its_blank_twin_tells_the_column_without_line_breaks(row, label):
     text = f"甲方(签章):恒澜公司 乙方(签章):瓯力公司电话:1 电话:2{row}邮编:3"
-    (account,) = assign_parties([predict(text, "party_account_number", "11110000", 0.5)], text, Cast(text))
+    (account,) = assign_parties([predict(text, "party_account_number", "11110000", 0.5)], text, PartyNames(text))
     assert account.label == label
 
 
@@ -118,12 +118,12 @@ def test_an_account_follows_its_holders_name():
         predict(text, "party_account_name", "瓯力公司", 0.8),
         predict(text, "party_account_number", "22220000", 0.8),
     ]
-    assert {p.label[:7] for p in assign_parties([name, *account], text, Cast(text))} == {"party_b"}
+    assert {p.label[:7] for p in assign_parties([name, *account], text, PartyNames(text))} == {"party_b"}
 
 
 def test_doubt_about_the_party_lowers_the_score():
     text = "账号:22220000"
-    (account,) = assign_parties([predict(text, "party_account_number", "22220000", 0.55)], text, Cast(text))
+    (account,) = assign_parties([predict(text, "party_account_number", "22220000", 0.55)], text, PartyNames(text))
     assert account.score == pytest.approx(0.99 * 0.55)
 
 
@@ -140,9 +140,9 @@ def test_doubt_about_the_party_lowers_the_score():
 )
 def test_roles_follow_the_contracts_own_words(text, buyer, supplier):
     seen = View(text).text
-    cast = Cast(seen)
-    assert cast.buyer == buyer
-    assert {m.party for m in cast.mentions if seen[m.start : m.end] in ("供方", "瓯力阀门厂")} == {supplier}
+    party_names = PartyNames(seen)
+    assert party_names.buyer == buyer
+    assert {m.party for m in party_names.mentions if seen[m.start : m.end] in ("供方", "瓯力阀门厂")} == {supplier}
 
 
 @pytest.mark.parametrize(
@@ -155,11 +155,11 @@ def test_roles_follow_the_contracts_own_words(text, buyer, supplier):
     ],
 )
 def test_an_account_is_doubtful_unless_rules_confirm_its_party(text, is_sure):
-    (account,) = assign_parties([predict(text, "party_account_number", "22220000", 0.001)], text, Cast(text))
+    (account,) = assign_parties([predict(text, "party_account_number", "22220000", 0.001)], text, PartyNames(text))
     assert (account.label, account.score > 0.9) == ("party_b_account_number", is_sure)
 
 
 def test_a_holders_name_in_a_column_does_not_end_the_columns():
     text = "供方:青禾花木场\t需方:晋绿园林公司\n户名:姚长顺\t户名:晋绿园林公司\n账号:11110000\t账号:22220000"
     accounts = [predict(text, "party_account_number", number, 0.6) for number in ("11110000", "22220000")]
-    assert [p.label[:7] for p in assign_parties(accounts, text, Cast(text))] == ["party_b", "party_a"]
+    assert [p.label[:7] for p in assign_parties(accounts, text, PartyNames(text))] == ["party_b", "party_a"]

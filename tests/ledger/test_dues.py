@@ -1,19 +1,29 @@
-from datetime import date, timedelta
+from datetime import date
 
 import pytest
+from icalendar import Calendar
 
-from qiyao.ledger.calendar import coming, to_ics
-from qiyao.ledger.dues import dues_of
+from qiyao.contracts.field import Field, nowhere
+from qiyao.ledger.calendar import to_ics
 
-DEAL = """[[QTIME|2025年4月17日]] 总价[[BMON|1000元]]。自[[SHT|2025年5月1日]]起，合同期限一年。
-期满前一个月无异议的，自动续期。
-乙方在签约后10日内交货。[[质量保证|质保期为验收合格之日起十二个月。]]
-[[支付|签约后3个工作日内付30%，验收后30日内付60%，余款在质保期满后7日内付清。]]"""
+DEAL = """阀门采购合同
+甲方（买方）：宜昌恒澜水务工程有限公司
+乙方（卖方）：温州瓯力阀门制造有限公司
+签订日期：2025年4月17日
+一、合同总价为人民币1000元。
+二、本合同自2025年5月1日起生效，合同期限一年。期满前一个月双方无异议的，自动续期。
+三、乙方在合同签订后10日内交货。
+四、质量保证：质保期为验收合格之日起十二个月。
+五、付款方式：合同签订后3个工作日内支付30%，验收合格后30日内支付60%，余款在质保期满后7日内付清。
+"""
+START = date(2025, 4, 1)
 
 
 @pytest.fixture
-def dues(understand):
-    return lambda **decided: {(d.kind, str(d.date), d.amount) for d in dues_of(understand(DEAL), decided)}
+def dues(clerk):
+    clerk.add(DEAL)
+    clerk.decide(1, "start_date", "2025-05-01")
+    return lambda: {(due.kind, str(due.date), due.amount) for due in clerk.ledger.due(9999, today=START)}
 
 
 def test_only_what_has_a_date_falls_due(dues):
@@ -25,8 +35,10 @@ def test_only_what_has_a_date_falls_due(dues):
     }
 
 
-def test_an_acceptance_date_dates_what_hangs_on_it(dues):
-    assert dues(accepted_on="2025-06-01") ^ dues() == {
+def test_an_acceptance_date_dates_what_hangs_on_it(clerk, dues):
+    before = dues()
+    clerk.decide(1, "accepted_on", "2025-06-01")
+    assert dues() ^ before == {
         ("delivery", "2025-04-27", None),
         ("warranty_end", "2026-06-01", None),
         ("payment", "2025-07-01", 600),
@@ -34,19 +46,39 @@ def test_an_acceptance_date_dates_what_hangs_on_it(dues):
     }
 
 
-def test_what_was_paid_is_no_longer_due(dues):
-    left = dues(accepted_on="2025-06-01", **{"column:已付": "400"})
-    assert sorted(amount for kind, _, amount in left if kind == "payment") == [100, 500]
-
-
-def test_the_calendar_is_folded_and_escaped(clerk, plain):
-    clerk.add(plain)
-    clerk.decide(1, "title", "阀门;采购,合同" * 9)
-    clerk.decide(1, "accepted_on", str(date.today()))
-    lines = to_ics(coming(clerk.ledger, 90)).split(b"\r\n")
-    assert max(map(len, lines)) <= 75
-    unfolded = "\n".join(line.decode() for line in lines).replace("\n ", "")
-    assert f"DTSTART;VALUE=DATE:{date.today() + timedelta(30):%Y%m%d}" in unfolded
-    assert "SUMMARY:付款：" + r"阀门\;采购\,合同" * 9 in unfolded
+def test_what_was_paid_is_no_longer_due(clerk, dues):
+    clerk.decide(1, "accepted_on", "2025-06-01")
+    clerk.decide(1, "column:已付", "400")
+    assert sorted(amount for kind, _, amount in dues() if kind == "payment") == [100, 500]
     clerk.decide(1, "standing", "已终止")
-    assert coming(clerk.ledger, 90) == []
+    assert not dues()
+
+
+def test_a_line_is_doubtful_until_what_it_rests_on_is_confirmed(clerk):
+    def unsure(contract):
+        signed = Field.of(contract.signing_date.spec, contract.signing_date.value, nowhere(0.5), "model")
+        return type(contract)(contract.source, "ok", (), contract.document, None, (signed,), contract.records)
+
+    clerk.add(DEAL, "unsure", unsure)
+    clerk.decide(1, "payments/1", action="confirm")
+    assert [due.doubtful for due in clerk.ledger.due(today=START)] == [True]
+    clerk.decide(1, "signing_date", action="confirm")
+    assert [due.doubtful for due in clerk.ledger.due(today=START)] == [False]
+
+
+def test_equal_instalments_are_events_of_their_own_with_lasting_uids_and_alarms(clerk):
+    def events():
+        calendar = Calendar.from_ical(to_ics(clerk.ledger.due(9999, today=START)))
+        return {str(event["uid"]): event for event in calendar.events if "付款" in event["summary"]}
+
+    clerk.add(DEAL.partition("五、")[0])
+    clerk.decide(1, "title", "阀门;采购,合同" * 9)
+    for id, day in enumerate(("2025-06-30", "2025-09-30", "2025-12-31"), 1):
+        clerk.decide(1, "payments/new/share", "30%")
+        clerk.decide(1, f"payments/{id}/date", day)
+    before = events()
+    assert [str(event.start) for event in before.values()] == ["2025-06-30", "2025-09-30", "2025-12-31"]
+    assert all(event.walk("VALARM") and "阀门;采购,合同" * 9 in event["summary"] for event in before.values())
+    clerk.decide(1, "payments/2/date", "2025-10-15")
+    clerk.decide(1, "payments/2/share", "40%")
+    assert list(events()) == list(before)

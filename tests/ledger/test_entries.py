@@ -1,22 +1,14 @@
-import json
-import sqlite3
-import time
-from contextlib import closing
+"""Adding, linking, searching and exporting."""
+
 from dataclasses import replace
-from decimal import Decimal
-from random import Random
 
 import openpyxl
 import pytest
 
 import qiyao
-from qiyao.errors import ConflictError, LedgerError
-from qiyao.ledger import adding
-from qiyao.ledger.adding import remove
-from qiyao.ledger.export import export_ledger, training_records
-from qiyao.ledger.listing import Query, search
-from qiyao.ledger.review import Decision, decide, shown
-from qiyao.ledger.store import change_setting, open_ledger
+from qiyao.contracts import checks
+from qiyao.contracts.field import Field
+from qiyao.schema.specs import own_spec
 
 ACCOUNT, US = "19225101040038862", "宜昌恒澜水务工程有限公司"
 SUPPLEMENT = f"""补充协议
@@ -28,56 +20,32 @@ SUPPLEMENT = f"""补充协议
 """
 
 
-def later(plain, number):
-    return plain.replace("0417\n", f"{number:04}\n").replace("2025年4月17日", f"{2025 + number}年4月17日")
-
-
-def ids(clerk, **query):
-    return [contract["id"] for contract in search(clerk.ledger, Query(**query))["contracts"]]
-
-
-def sums(clerk):
-    return [(found["direction"], found["total"]) for found in search(clerk.ledger, Query())["sums"]]
-
-
 @pytest.mark.parametrize("name", ["word-tracked-changes.docx", "pdf-plain.pdf"])
 def test_a_contract_comes_back_as_it_was_read(clerk, cases, name):
-    record = qiyao.extract(cases / name).to_json()
-    assert clerk.entry(clerk.add_file(cases / name).id).to_json().items() >= record.items()
+    contract, entry = qiyao.extract(cases / name), clerk.entry(clerk.add_file(cases / name).id)
+    assert entry.to_json().items() >= contract.to_json().items()
+    assert entry.document.tables == contract.document.tables
 
 
 def test_content_is_added_once_and_a_bad_file_not_at_all(clerk, plain):
     assert [clerk.add(text).outcome for text in (plain, plain, "")] == ["added", "known", "failed"]
-    assert ids(clerk) == [1]
+    assert clerk.ids() == [1]
 
 
-def test_decisions_outlast_a_new_model(clerk, plain):
-    clerk.add(plain)
-    clerk.decide(1, "total_in_figures", "39.9万元")
-    clerk.decide(1, "party_a_phone")
-    clerk.decide(1, "column:经办人", "老周")
-    assert clerk.add(plain, model="second").outcome == "updated"
-    entry = clerk.entry(1)
-    assert (entry.total.value, entry.party_a.phone, entry.columns) == (Decimal(399000), None, {"经办人": "老周"})
-    history = clerk.ledger.execute("SELECT who, before, after FROM history").fetchone()
-    assert tuple(history) == ("小林", "398,500.00", "399,000.00")
-    assert clerk.decide(1, "total_in_figures", action="reset").total.value == 398500
+def test_the_public_class_adds_corrects_and_exports(tmp_path, cases):
+    with qiyao.Ledger(tmp_path / "a.qiyao", create=True) as ledger:
+        (added,) = ledger.add(cases / "word-plain.docx")
+        assert ledger.correct(added.id, "payments/1/share", "40%", who="小林").payments[0].origin != "person"
+        assert ledger.confirm(added.id, "payments/1", who="小林").payments[0].origin == "person"
+        assert ledger.reread() == []
+        assert [entry.total.value for entry in ledger.entries()] == [398500]
+        assert ledger.export(tmp_path / "a.csv").stat().st_size
 
 
-def test_a_value_that_cannot_be_read_is_refused(clerk, plain):
-    clerk.add(plain)
-    for key, text in ("signing_date", "下周"), ("accepted_on", "03/04/2025"), ("parent", "1"), ("nothing", "x"):
-        with pytest.raises(LedgerError):
-            clerk.decide(1, key, text)
-    assert clerk.entry(1).revision == 1
-
-
-def test_two_reviewers_cannot_overwrite_each_other_unawares(clerk, plain):
-    clerk.add(plain)
-    clerk.decide(1, "title", "甲的写法")
-    with pytest.raises(ConflictError, match="小林"):
-        decide(clerk.ledger, 1, Decision("title", "correct", 1, "老周", "乙的写法"))
-    assert clerk.entry(1).title.value == "甲的写法"
+def test_an_entry_is_read_as_it_was_stored_whatever_the_checks_have_become(clerk, plain, monkeypatch):
+    clerk.add(plain.replace("398,500.00元", "398,600.00元"))
+    monkeypatch.setattr(checks, "_CHECKS", [])
+    assert len(clerk.codes(1)) == clerk.ledger.search().contracts[0].findings > 0
 
 
 @pytest.mark.parametrize("order", [(0, 1, 2), (2, 1, 0)])
@@ -91,9 +59,9 @@ def test_no_amount_counts_twice_in_whatever_order_files_come(clerk, cases, tmp_p
         ("active", None),
         ("supplement", signed.id),
     ]
-    assert [finding.code for finding in draft.findings] == ["duplicate"]
-    assert sums(clerk) == [(None, "398500.00")]
-    remove(clerk.ledger, signed.id, signed.revision)
+    assert clerk.codes(draft.id) == ["duplicate"]
+    assert clerk.sums() == [(None, "398500.00")]
+    clerk.ledger.remove(signed.id, revision=signed.revision)
     assert (clerk.entry(draft.id).standing, clerk.entry(supplement.id).parent) == ("active", draft.id)
 
 
@@ -104,89 +72,91 @@ def test_a_person_may_choose_the_version_that_counts(clerk, plain):
     assert [clerk.entry(id).standing for id in (1, 2)] == ["active", "superseded"]
 
 
-def test_another_party_with_the_same_number_and_a_repeat_order_are_no_duplicates(clerk, plain):
-    for text in plain, plain.replace("温州瓯力", "台州恒泰"), later(plain, 1):
-        clerk.add(text)
-    assert sums(clerk) == [(None, "1195500.00")]
-
-
-def test_a_changed_account_is_flagged_on_the_later_contract(clerk, plain):
-    for text in later(plain, 2).replace(ACCOUNT, "6222021203001234567"), later(plain, 1), plain:
-        clerk.add(text)
-    assert [[finding.code for finding in clerk.entry(id).findings] for id in (1, 2, 3)] == [["account-changed"], [], []]
-    assert ids(clerk, view="flagged") == [1]
-    clerk.decide(1, "party_b_account_number", ACCOUNT)
-    assert ids(clerk, view="flagged") == []
-
-
-def test_search_finds_two_characters_of_a_clause(clerk, plain):
+def test_a_link_that_a_person_made_goes_with_its_contract(clerk, plain, later):
     clerk.add(plain)
-    clerk.add(later(plain, 1).replace("免费维修", "上门保养").replace("398,500.00元", "98,500.00元"))
+    clerk.add(later(1))
+    assert clerk.decide(2, "parent", "1").parent == 1
+    clerk.ledger.remove(1)
+    assert (clerk.entry(2).standing, clerk.entry(2).parent, clerk.entry(2).decided) == ("active", None, ())
+
+
+def test_another_party_with_the_same_number_and_a_repeat_order_are_no_duplicates(clerk, plain, later):
+    for text in plain, plain.replace("温州瓯力", "台州恒泰"), later(1):
+        clerk.add(text)
+    assert clerk.sums() == [(None, "1195500.00")]
+
+
+def test_a_changed_account_is_flagged_on_the_later_contract(clerk, plain, later):
+    for text in later(2).replace(ACCOUNT, "6222021203001234567"), later(1), plain:
+        clerk.add(text)
+    assert [clerk.codes(id) for id in (1, 2, 3)] == [["account-changed"], [], []]
+    assert clerk.ids(view="flagged") == [1]
+    key = clerk.entry(1).findings[0].key
+    clerk.decide(1, key, action="dismiss")
+    assert (clerk.ids(view="flagged"), clerk.codes(1)) == ([], [])
+    clerk.decide(1, "party_b_account_number", "6222021203007654321")
+    assert (clerk.ids(view="flagged"), clerk.codes(1)) == ([1], ["account-changed"])
+    clerk.decide(1, "party_b_account_number", ACCOUNT)
+    assert clerk.ids(view="flagged") == []
+
+
+def test_search_finds_two_characters_of_a_clause(clerk, plain, later):
+    clerk.add(plain)
+    clerk.add(later(1).replace("免费维修", "上门保养").replace("398,500.00元", "98,500.00元"))
     clerk.decide(1, "column:备注", "加急")
-    found = {
-        words: ids(clerk, words=words) for words in ("保养", "维修 阀门", "hl-cg-2025-0001", "加急", '修保 " OR *')
-    }
-    assert list(found.values()) == [[2], [1], [2], [1], []]
-    assert ids(clerk, words="瓯") == [2, 1]
-    assert ids(clerk, order="total") == [1, 2]
+    asked = "保养", "维修 阀门", "hl-cg-2025-0001", "加急", '修保 " OR *'
+    assert list(map(clerk.ids, asked)) == [[2], [1], [2], [1], []]
+    assert clerk.ids("瓯") == [2, 1]
+    assert clerk.ids(order="total") == [1, 2]
 
 
 def test_the_workbook_has_our_side_and_our_columns(clerk, plain, tmp_path):
     clerk.add(plain)
     clerk.decide(1, "column:已付", "119,550")
-    change_setting(clerk.ledger, "our_names", [US])
-    book = openpyxl.load_workbook(export_ledger(clerk.ledger, tmp_path / "a.xlsx"))
+    clerk.decide(1, "party_c_name", "宜昌担保有限公司")
+    clerk.ledger.configure(our_names=[US])
+    book = openpyxl.load_workbook(clerk.ledger.export(tmp_path / "a.xlsx"))
     row = dict(zip(*book["合同台账"].values, strict=True))
     assert [row[name] for name in ("我方", "对方", "收付", "已付")] == [US, "温州瓯力阀门制造有限公司", "应付", 119550]
+    assert "丙方名称：宜昌担保有限公司" in row["其他当事人"]
     assert (book["标的明细"].max_row, book["付款安排"].max_row) == (3, 3)
-    assert (sums(clerk), ids(clerk, view="receivable")) == ([("payable", "398500.00")], [])
+    assert (clerk.sums(), clerk.ids(view="receivable")) == ([("payable", "398500.00")], [])
 
 
-def test_training_data_holds_only_what_a_person_placed(clerk, plain):
+def test_training_data_holds_only_what_a_person_placed(clerk, plain, later):
     clerk.add(plain)
-    clerk.add(later(plain, 1))
+    clerk.add(later(1))
+    clerk.ledger.configure(columns=["质保", "备注"])
     clerk.decide(1, "title", action="confirm")
     clerk.decide(1, "party_a_fax")
     clerk.decide(1, "signing_place", "武汉")
-    (record,) = training_records(clerk.ledger)
-    assert record["elements"] == [{"label": "title", "start": 0, "end": 8}]
-    assert set(record["known"]) == {"title", "party_a_fax"}
+    clerk.decide(1, "column:备注", "加急")
+    start = clerk.select(1, "column:质保", "免费维修").answer("column:质保").start
+    (record,) = clerk.ledger.training_records()
+    assert [tuple(span.values()) for span in record["elements"]] == [("title", 0, 8), ("质保", start, start + 4)]
+    assert set(record["known"]) == {"title", "party_a_fax", "质保"}
 
 
-@pytest.mark.parametrize(
-    ("statement", "reason"), [("PRAGMA user_version = 99", "请升级"), ("PRAGMA application_id = 1", "不是")]
-)
-def test_a_newer_or_foreign_file_is_refused(clerk, tmp_path, statement, reason):
-    clerk.ledger.execute(statement)
-    with pytest.raises(LedgerError, match=reason), open_ledger(tmp_path / "台账.qiyao"):
-        pass
+def test_a_models_own_field_is_a_field_like_any_other(clerk, plain):
+    def with_own_field(contract):
+        own = Field.of(own_spec("起租日"), "2025年5月1日", replace(contract.title, score=0.99), "model")
+        return replace(contract, values=(*contract.values, own))
+
+    clerk.add(plain, "own", with_own_field)
+    assert (clerk.entry(1).columns, clerk.ids("5月1日")) == ({"起租日": "2025年5月1日"}, [1])
+    clerk.ledger.configure(column_types={"起租日": "amount"})
+    assert clerk.entry(1).answer("column:起租日").doubtful
+    clerk.ledger.configure(column_types={"起租日": "date"})
+    assert clerk.decide(1, "column:起租日", action="confirm").to_json()["columns"] == {"起租日": "2025-05-01"}
+    assert clerk.decide(1, "column:起租日", "2025/6/1").to_json()["fields"]["起租日"]["value"] == "2025-06-01"
 
 
-def test_killing_add_loses_and_doubles_nothing(start, command, plain, tmp_path):
-    """benchmarks/ledger.py does this fifty times."""
-    (folder := tmp_path / "合同").mkdir()
-    for number in range(60):
-        (folder / f"{number}.txt").write_text(later(plain, number), "utf-8")
-    ledger, random = tmp_path / "a.qiyao", Random(0)
-    for _ in range(3):
-        with start("add", folder, "--ledger", ledger, "--format", "jsonl", TMPDIR=str(tmp_path)) as process:
-            next((line for line in process.stdout if "added" in line), None)
-            time.sleep(random.random() / 50)
-            process.kill()
-    assert command("add", folder, "--ledger", ledger).returncode == 0
-    records = map(json.loads, command("export", "--ledger", ledger, "--format", "jsonl").stdout.splitlines())
-    assert sorted(record["fields"]["contract_number"]["value"] for record in records) == [
-        f"HL-CG-2025-{number:04}" for number in range(60)
-    ]
-    with closing(sqlite3.connect(ledger)) as opened:
-        assert opened.execute("SELECT count(*) FROM texts WHERE texts MATCH '阀门'").fetchone() == (60,)
-
-
-def test_a_models_own_field_fills_its_column_until_someone_types_over_it(clerk, plain):
-    contract = qiyao.extract_text(plain)
-    own = replace(contract.title, label="net_weight", value="十二吨")
-    adding.store(clerk.ledger, [b"file"], replace(contract, fields=(*contract.fields, own)), "own")
-    entry = clerk.entry(1)
-    assert shown("column:net_weight", entry, entry.decisions) == "十二吨"
-    assert clerk.decide(1, "column:net_weight", action="confirm").columns == {"net_weight": "十二吨"}
-    assert clerk.decide(1, "column:net_weight", "十三吨").columns == {"net_weight": "十三吨"}
+def test_changes_name_each_contract_that_a_step_touched(clerk, plain, later):
+    clerk.add(plain)
+    clerk.add(later(1))
+    seen = clerk.ledger.changes()[-1].revision
+    clerk.add(plain + "\n")
+    assert {change.id for change in clerk.ledger.changes(seen)} == {1, 3}
+    seen = clerk.ledger.changes()[-1].revision
+    clerk.ledger.remove(3)
+    assert {change[1:] for change in clerk.ledger.changes(seen)} == {(1, False), (3, True)}

@@ -2,8 +2,7 @@ import pytest
 
 from qiyao import Event
 from qiyao.ledger.names import Names
-from qiyao.ledger.store import change_setting
-from qiyao.ledger.watch import recent_hits, watch
+from qiyao.ledger.overview import Sum
 from qiyao.news.files import Report
 from qiyao.readers.news import News
 
@@ -31,11 +30,11 @@ def test_a_name_finds_its_company_and_no_look_alike(name, place):
 
 def test_a_hit_has_its_sentence_and_what_is_at_stake(clerk, plain):
     clerk.add(plain)
-    change_setting(clerk.ledger, "our_names", ["宜昌恒澜水务工程有限公司"])
+    clerk.ledger.configure(our_names=["宜昌恒澜水务工程有限公司"])
     text = "市场平稳。瓯力阀门未能兑付到期债券。恒澜水务业绩下滑"
     events = [Event("债务违约", "瓯力阀门", 5, 9, 0.9), Event("业绩下滑", "恒澜水务", 18, 22, 0.9)]
     for _ in range(2):
-        (hit,) = watch(clerk.ledger, [Report("a.txt", News(1, 1, text), events)])
-    assert (hit["party"], hit["sentence"]) == (FULL[0], "瓯力阀门未能兑付到期债券")
-    assert hit["sums"] == [{"direction": "payable", "currency": "CNY", "total": "398500.00"}]
-    assert recent_hits(clerk.ledger, 9) == [hit]
+        (hit,) = clerk.ledger.watch_reports([Report("a.txt", News(1, 1, text), events)])
+    assert (hit.party, hit.sentence) == (FULL[0], "瓯力阀门未能兑付到期债券")
+    assert hit.sums == [Sum("payable", "CNY", 398500)]
+    assert clerk.ledger.hits() == [hit]

@@ -5,6 +5,9 @@ from zipfile import ZipFile
 import httpx
 import pytest
 from PIL import Image
+from pydantic import TypeAdapter
+
+from qiyao.web import schemas
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +40,51 @@ def test_the_ledger_keeps_the_file_and_shows_its_pages(client, cases):
     assert client.get(f"{path}/pages/99").status_code == client.get("api/contracts/99").status_code == 404
     decision = {"key": "title", "action": "confirm", "revision": 1, "who": "小林"}
     assert [client.post(f"{path}/decisions", json=decision).status_code for _ in range(2)] == [200, 409]
+
+
+def test_a_multipart_upload_is_read_and_kept_without_its_envelope(client, cases):
+    docx, pdf = ((name, (cases / name).read_bytes()) for name in ("word-plain.docx", "pdf-watermark.pdf"))
+    records = client.post("api/extract", files=[("file", docx), ("file", pdf)]).json()["contracts"]
+    assert [(record["source"], record["status"]) for record in records] == [(docx[0], "ok"), (pdf[0], "ok")]
+    (added,) = client.post("api/contracts?name=合同.pdf", files={"file": pdf}).json()["contracts"]
+    assert (added["source"], client.get(f"api/contracts/{added['id']}/file").content) == ("合同.pdf", pdf[1])
+    assert client.post("api/extract", files={"note": (None, "没有文件")}).json()["code"] == "invalid-request"
+
+
+def test_answers_fit_their_schemas(client, cases, plain):
+    def fits(schema, response):
+        return TypeAdapter(schema).validate_json(response.content, strict=True)
+
+    files = {"file": (cases / "pdf-plain.pdf").read_bytes()}
+    assert fits(schemas.Contracts, client.post("api/extract", files=files)).contracts[0].payments
+    text = plain.replace("398,500.00元", "398,600.00元").encode()
+    id = fits(schemas.AddedContracts, client.post("api/contracts?name=a.txt", content=text)).contracts[0].id
+    entry = fits(schemas.Entry, client.get(f"api/contracts/{id}", params={"omit": ["text", "elements"]}))
+    assert (entry.text, entry.elements, entry.findings[0].status, len(entry.clauses)) == ("", [], "open", 5)
+    assert fits(schemas.Events, client.post("api/events", json={"texts": ["特锐德:业绩暂时下滑"]})).events[0]
+    assert fits(schemas.Health, client.get("api/health")).status == "ok"
+    assert id in fits(schemas.LedgerChanges, client.get("api/changes")).changed
+    wrong = {"key": "renewal", "action": "correct", "revision": 1, "who": "小林", "text": "asdf"}
+    errors = client.get("api/contracts/99"), client.get("api/contracts/x"), client.get("nothing")
+    errors += (client.post(f"api/contracts/{id}/decisions", json=wrong),)
+    codes = [fits(schemas.Error, error).code for error in errors]
+    assert codes == ["not-found", "invalid-request", "not-found", "invalid-value"]
+
+
+def test_openapi_gives_every_operation_a_schema_and_the_token(client):
+    document = client.get("openapi.json").json()
+    assert {"Contract", "Field", "Event", "Payment", "Error"} <= document["components"]["schemas"].keys()
+    for path in document["paths"].values():
+        for operation in path.values():
+            assert operation["security"]
+            for status, response in operation["responses"].items():
+                assert status == "204" or all(body["schema"] for body in response["content"].values())
+
+
+def test_two_versions_can_be_compared_and_the_ledger_backed_up(client, plain):
+    files = {"before": ("a.txt", plain.encode()), "after": ("b.txt", plain.replace("38862", "33862").encode())}
+    assert client.post("api/compare", files=files).json()["changes"][0]["after"] == "19225101040033862"
+    assert client.get("api/backup").content.startswith(b"SQLite format 3")
 
 
 @pytest.mark.parametrize("header", [{"Host": "evil.example"}, {"Origin": "http://evil.example"}, {"Origin": "null"}])

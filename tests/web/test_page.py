@@ -25,6 +25,54 @@ def page():
         browser.close()
 
 
+@pytest.fixture
+def review(page, serving, command, plain, tmp_path):
+    """The review page of one contract, whose figures and words differ."""
+    (file := tmp_path / "a.txt").write_text(plain.replace("398,500.00元", "398,600.00元"), "utf-8")
+    command("add", file, "--ledger", tmp_path / "a.qiyao")
+    with serving(tmp_path / "a.qiyao") as address:
+        page.goto(address)
+        page.get_by_label("核对人").press_sequentially("小林")
+        page.get_by_role("link", name="工业阀门采购合同").click()
+        yield lambda key: page.locator(f'[data-key="{key}"]')
+
+
+def test_corrections_are_typed_with_real_keys(page, review):
+    review("total_in_figures").locator(".name").click()
+    page.keyboard.press("e")
+    page.keyboard.type("不知道")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("请照这样填写")
+    expect(page.locator(".editor")).to_be_focused()
+    page.keyboard.press("Control+a")
+    page.keyboard.type("125000")
+    review("title").locator(".name").click()
+    expect(review("total_in_figures")).to_contain_text("“125000”还没保存")
+    review("total_in_figures").locator(".name").click()
+    page.keyboard.press("Enter")
+    expect(review("total_in_figures")).to_contain_text("125,000.00✓")
+
+    review("payments/1").locator(".name").click()
+    page.keyboard.press("e")
+    review("payments/1/days").locator(".name").click()
+    page.keyboard.press("e")
+    page.keyboard.type("15")
+    page.keyboard.press("Enter")
+    expect(review("payments/1")).to_contain_text("天数 15")
+
+    review("standing").click()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Escape")
+    page.locator(".finding.error").first.get_by_role("button", name="忽略").click()
+    expect(page.locator(".finding.dismissed")).to_have_count(1)
+    expect(review("standing")).to_contain_text("有效")
+    expect(page.locator(".history li")).to_have_count(3)
+    review("title").locator(".name").click()
+    for _ in range(3):
+        page.keyboard.press("Enter")
+    expect(page.locator(".history li")).to_have_count(6)
+
+
 def test_a_correction_after_astral_characters_survives_re_adding(page, serving, command, plain, tmp_path):
     ledger, file = tmp_path / "a.qiyao", tmp_path / "<img src=x>合同.txt"
     file.write_text(plain.replace("一、", "𠮷😀备注<b>：会谈改在白云会馆举行。\n一、"), "utf-8")

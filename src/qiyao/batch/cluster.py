@@ -25,7 +25,7 @@ from qiyao.batch.job import CRASHED, Job
 from qiyao.batch.processes import Process
 from qiyao.errors import ClusterError, QiyaoError
 from qiyao.news.systems import SYSTEM
-from qiyao.runtime.folder import MANIFEST, NETWORK, VOCABULARY, reading_model
+from qiyao.runtime.folder import CALIBRATION, MANIFEST, NETWORK, VOCABULARY, reading_model
 
 T = TypeVar("T")
 
@@ -112,7 +112,7 @@ def _result(job: Job[T], running: Any) -> T:
 def _packed(folder: Path) -> _Model:
     """A model's own files, or those of an ensemble's members, and nothing else that the folder holds."""
     with reading_model(folder, SYSTEM if (folder / SYSTEM).exists() else MANIFEST):
-        names = MANIFEST, VOCABULARY, NETWORK, SYSTEM
+        names = MANIFEST, VOCABULARY, NETWORK, CALIBRATION, SYSTEM
         paths = sorted(path for name in names for pattern in (name, f"*/{name}") for path in folder.glob(pattern))
         packed = pickle.dumps({path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
     return _Model(sha256(packed).hexdigest(), packed)

@@ -1,4 +1,4 @@
-"""The pieces of work that a worker takes: one source into one contract, or some texts into their events."""
+"""The pieces of work that a worker takes: one source into its contracts, or some texts into their events."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from qiyao.batch.sources import Parcel, Source
 from qiyao.contracts.contract import Contract
+from qiyao.contracts.faults import with_fault
 from qiyao.contracts.model import DEFAULT_MODEL as CONTRACT_MODEL
 from qiyao.document import Document
 from qiyao.errors import QiyaoError, UnreadableError
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 T_co = TypeVar("T_co", covariant=True)
 
-CRASHED = "读取时程序崩溃：文件可能已损坏，或内存不足"
+CRASHED = "读取这个文件时，进程两次意外退出：可能是内存不足，或者解析它的程序库崩溃了"
 
 
 class Job(Protocol[T_co]):
@@ -41,17 +42,19 @@ class Job(Protocol[T_co]):
 @dataclass
 class ContractJob:
     source: Source | Parcel
+    split: bool = True
+    """Whether a file of several contracts gives one for each."""
     default_model = CONTRACT_MODEL
     can_stall = True
 
-    def run(self, model: Path | None, progress: Progress = lambda: None) -> Contract:
-        return extract_document(partial(self.source.read, progress), self.source.name, model)
+    def run(self, model: Path | None, progress: Progress = lambda: None) -> list[Contract]:
+        return extract_document(partial(self.source.read, progress), self.source.name, model, self.split)
 
-    def failed(self, reason: str) -> Contract:
-        return Contract.failed(self.source.name, reason)
+    def failed(self, reason: str) -> list[Contract]:
+        return [Contract.failed(self.source.name, reason)]
 
     def portable(self) -> "ContractJob":
-        return ContractJob(self.source.parcel()) if isinstance(self.source, Source) else self
+        return ContractJob(self.source.parcel(), self.split) if isinstance(self.source, Source) else self
 
 
 @dataclass
@@ -77,18 +80,16 @@ def _extractor(model: Path | None) -> "Extractor":
     return Extractor.load(model)
 
 
-def extract_document(read: Callable[[], Document], name: str, model: Path | None) -> Contract:
-    """Raises only for a model that cannot be loaded."""
+def extract_document(read: Callable[[], Document], name: str, model: Path | None, split: bool = True) -> list[Contract]:
+    """One contract at least. Raises only for a model that cannot be loaded."""
     extractor = _extractor(model)
     try:
         document = read()
         limits.CHARACTERS.check(len(document.text))
         if not document.text.strip("\ufeff \t\r\n\u3000"):
             raise UnreadableError("；".join(document.problems) or "文件里没有文字")
-        return extractor.extract(document, name)
     except UnreadableError as error:
-        return Contract.failed(name, str(error))
-    except MemoryError:
-        return Contract.failed(name, "内存不足，请拆分文件后再试")
-    except Exception as error:  # its message is left out, since it might quote the contract
-        return Contract.failed(name, f"读取时出错（{type(error).__name__}），文件可能已损坏")
+        return [Contract.failed(name, str(error))]
+    except Exception as error:
+        return [with_fault(Contract(name, "failed"), "解析文件", error)]
+    return extractor.extract(document, name) if split else [extractor.extract_whole(document, name)]

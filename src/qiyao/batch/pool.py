@@ -1,9 +1,10 @@
 """Hand out jobs, on this machine or on a cluster, and give their results back in order."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
+from functools import cached_property
 from importlib.util import find_spec
 from itertools import chain
 from pathlib import Path
@@ -11,11 +12,12 @@ from typing import Protocol, Self, TypeVar
 
 from qiyao.batch.job import ContractJob, EventsJob, Job
 from qiyao.batch.processes import Processes
-from qiyao.batch.sources import Source
+from qiyao.batch.sources import Parcel, Source
 from qiyao.contracts.contract import Contract
 from qiyao.errors import ClusterError
 from qiyao.news.event import Event
 from qiyao.news.finder import chunks
+from qiyao.runtime.folder import model_digest
 
 T = TypeVar("T")
 
@@ -52,7 +54,22 @@ class Pool:
     def __exit__(self, *error: object) -> None:
         self._stack.close()
 
+    @cached_property
+    def version(self) -> str:
+        """Of what reads contracts here: the release, and a digest of the model."""
+        from importlib.metadata import version
+
+        return f"{version('qiyao')} {model_digest(self._model or ContractJob.default_model)}"
+
     def extract(self, sources: Iterable[Source]) -> Iterator[Contract]:
+        return chain.from_iterable(self.extract_each(sources))
+
+    def extract_whole(self, sources: Iterable[Source]) -> Iterator[Contract]:
+        """One contract for each source, with all of its text, however many it holds."""
+        return (contracts[0] for contracts in self._in_order(ContractJob(source, split=False) for source in sources))
+
+    def extract_each(self, sources: Iterable[Source | Parcel]) -> Iterator[list[Contract]]:
+        """The contracts of each source: one, unless its file holds several."""
         return self._in_order(map(ContractJob, sources))
 
     def events(self, texts: Iterable[str]) -> Iterator[list[Event]]:
@@ -66,10 +83,3 @@ class Pool:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
-
-
-def extract_in_workers(
-    sources: Iterable[Source], model: Path | None, jobs: int, scheduler: str | None = None
-) -> Generator[Contract]:
-    with Pool(model, jobs, scheduler) as pool:
-        yield from pool.extract(sources)

@@ -56,7 +56,7 @@ class Process:
             except (EOFError, OSError, pickle.UnpicklingError):
                 self.stop()
             if self._stalled:
-                return job.failed(f"读取卡住超过 {STALL_SECONDS:.0f} 秒，已放弃。文件可能已损坏")
+                return job.failed(f"读取卡住超过 {STALL_SECONDS:.0f} 秒，已放弃")
         return job.failed(CRASHED)
 
     def _ask(self, job: Job[T]) -> T:

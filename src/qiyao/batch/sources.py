@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Self
@@ -14,7 +15,7 @@ from qiyao.readers import limits, read, read_photos
 from qiyao.readers.formats import IMAGE_SUFFIXES, Progress
 from qiyao.readers.text import decode_name
 
-_CLUTTER = re.compile(r"~\$|\.[^.]|__MACOSX$|Thumbs\.db$|desktop\.ini$", re.IGNORECASE)
+_CLUTTER = re.compile(r"~\$|\.[^.]|__MACOSX$|Thumbs\.db$|desktop\.ini$|.*\.qiyao(?:-wal|-shm)?$", re.IGNORECASE)
 _UNDECODED = re.compile("(?<![^/])[^/]*[\udc80-\udcff][^/]*")  # a name that an unzip tool left in GBK
 
 
@@ -34,7 +35,7 @@ class Parcel(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """One contract: a file, a member of a zip archive, or a folder's page photos."""
+    """A file, a member of a zip archive, or a folder's page photos."""
 
     name: str
     path: Path
@@ -74,26 +75,40 @@ class Source:
         return self.parcel().read(progress)
 
 
-def find_sources(paths: Iterable[Path], photos: bool = False) -> Iterator[Source]:
-    """Folders and zip archives are opened. Hidden files and Word's lock files are passed over."""
+def find_sources(paths: Iterable[Path], photos: bool = False, without: Collection[Path] = ()) -> Iterator[Source]:
+    """Folders and zip archives are opened. Hidden files, Word's lock files and ledgers in a folder are passed over.
+
+    The files `without` are never opened, under whatever name or link they appear.
+    """
+
+    def find(path: Path, above: frozenset[Path]) -> Iterator[Source]:
+        try:
+            with explaining_os_errors():
+                if is_among(path, without):
+                    return
+                if not path.is_dir():
+                    yield from _members(path) if path.suffix.lower() == ".zip" else [Source.at(path)]
+                elif (real := path.resolve()) not in above:  # a link may lead back up
+                    children = _children(path)
+                    if photos and any(map(_is_photo, children)):
+                        yield Source.at(path)
+                    for child in children:
+                        yield from () if photos and _is_photo(child) else find(child, above | {real})
+        except UnreadableError as error:
+            yield Source.at(path, str(error))
+
     for path in paths:
         if not path.name.startswith("~$"):
-            yield from _find(path, photos, frozenset())
+            yield from find(path, frozenset())
 
 
-def _find(path: Path, photos: bool, above: frozenset[Path]) -> Iterator[Source]:
-    try:
-        with explaining_os_errors():
-            if not path.is_dir():
-                yield from _members(path) if path.suffix.lower() == ".zip" else [Source.at(path)]
-            elif (real := path.resolve()) not in above:  # a link may lead back up
-                children = _children(path)
-                if photos and any(map(_is_photo, children)):
-                    yield Source.at(path)
-                for child in children:
-                    yield from () if photos and _is_photo(child) else _find(child, photos, above | {real})
-    except UnreadableError as error:
-        yield Source.at(path, str(error))
+def is_among(path: Path, files: Iterable[Path]) -> bool:
+    """Whether it is one of these files under any name, a link's included. It opens none of them."""
+    for file in files:
+        with suppress(OSError):
+            if path.samefile(file):
+                return True
+    return False
 
 
 def _natural(name: str) -> list[str | int]:

@@ -23,6 +23,8 @@ def serve() -> None:
                 send(job.run(model, send))
             except QiyaoError as error:
                 send(error)
+            except ImportError as error:
+                send(QiyaoError(f"qiyao 所需的程序库无法载入（{error}）。这与文件无关，请重新安装 qiyao"))
 
 
 if __name__ == "__main__":

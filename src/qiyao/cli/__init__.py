@@ -2,7 +2,6 @@
 
 import sys
 from io import TextIOWrapper
-from signal import SIGTERM, signal
 from typing import Annotated
 
 import typer
@@ -10,11 +9,13 @@ import typer
 from qiyao.cli.compare import compare
 from qiyao.cli.events import events, watch
 from qiyao.cli.extract import extract
-from qiyao.cli.ledger import add, due, export, serve
+from qiyao.cli.ledger import add, backup, due, export, reread
 from qiyao.cli.models import convert, evaluate, train
+from qiyao.cli.serve import serve
+from qiyao.cli.signals import end_cleanly_on_signals
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in extract, compare, add, serve, export, due, events, watch, train, evaluate, convert:
+for command in extract, compare, add, serve, export, due, backup, reread, events, watch, train, evaluate, convert:
     app.command()(command)
 
 
@@ -37,5 +38,5 @@ def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, TextIOWrapper):  # a pipe on Windows has the locale's encoding, which may lack Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
-    signal(SIGTERM, lambda *_: sys.exit(128 + SIGTERM))  # so that temporary files are deleted
+    end_cleanly_on_signals()
     app()

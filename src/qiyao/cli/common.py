@@ -5,13 +5,17 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
+from qiyao.batch.sources import is_among
 from qiyao.cli import terminal
 from qiyao.errors import QiyaoError
-from qiyao.exports.files import json_line
+from qiyao.exports.files import is_database, json_line
+
+if TYPE_CHECKING:
+    from qiyao import Ledger
 
 
 class Format(StrEnum):
@@ -29,6 +33,7 @@ JobsOption = Annotated[int | None, typer.Option(min=1, help="同时工作的进�
 SchedulerOption = Annotated[
     str | None, typer.Option(help="交给这个地址的 Dask 集群去读，如 tcp://主机:8786。文件内容会经网络发给集群")
 ]
+DebugOption = Annotated[bool, typer.Option("--debug", help="qiyao 自己出错时，显示出错位置。其中没有合同内容")]
 LedgerOption = Annotated[Path, typer.Option(help="台账文件")]
 DEFAULT_LEDGER = Path("合同台账.qiyao")
 
@@ -48,6 +53,14 @@ def refusing() -> Iterator[None]:
         refuse(str(error))
 
 
+@contextmanager
+def using_ledger(path: Path, create: bool = False) -> "Iterator[Ledger]":
+    from qiyao import Ledger
+
+    with refusing(), Ledger(path, create=create) as ledger:
+        yield ledger
+
+
 def print_json(record: dict[str, Any], flush: bool = True) -> None:
     sys.stdout.buffer.write(json_line(record))
     if flush:
@@ -55,9 +68,14 @@ def print_json(record: dict[str, Any], flush: bool = True) -> None:
 
 
 def check_output(output: Path | None, suffixes: Collection[str], inputs: Collection[Path] = ()) -> None:
-    if output and output.resolve() in map(Path.resolve, inputs):
-        refuse(f"-o 会覆盖要读取的 {output}，请另取一个名字")
-    if output and output.suffix.lower() not in suffixes:
+    """Call it before the ledger is opened, since it looks into the file."""
+    if not output:
+        return
+    if is_among(output, inputs):
+        refuse(f"这样会覆盖要读取的 {output}，请用 -o 另取一个名字")
+    if is_database(output):
+        refuse(f"{output} 是一本台账，不能覆盖。请用 -o 另取一个名字")
+    if output.suffix.lower() not in suffixes:
         refuse(f"-o 的文件名要以 {'、'.join(suffixes)} 结尾")
 
 

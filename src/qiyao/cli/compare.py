@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from qiyao.batch.pool import extract_in_workers
+from qiyao.batch.pool import Pool
 from qiyao.batch.processes import core_count
 from qiyao.batch.sources import Source
 from qiyao.cli import terminal
@@ -21,8 +21,8 @@ def compare(
     model: ModelOption = None,
 ) -> None:
     """比对同一份合同的两个版本，列出改动的要素和条款，不计排版。"""
-    with refusing():
-        before, after = extract_in_workers(map(Source.at, (draft, signed)), model, min(core_count(), 2))
+    with refusing(), Pool(model, min(core_count(), 2)) as pool:
+        before, after = pool.extract_whole(map(Source.at, (draft, signed)))
     try:
         changes = comparison.compare(before, after)
     except UnreadableError as error:

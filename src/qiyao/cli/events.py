@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from qiyao.batch.pool import Pool
 from qiyao.batch.processes import default_jobs
+from qiyao.batch.sources import is_among
 from qiyao.cli import terminal
 from qiyao.cli.common import (
     DEFAULT_LEDGER,
@@ -22,12 +23,14 @@ from qiyao.cli.common import (
     check_output,
     refuse,
     refusing,
+    using_ledger,
 )
 from qiyao.cli.listing import Listing, TableOutput
 from qiyao.exports.events import WIDTHS, event_rows
 from qiyao.exports.files import TABLE_SUFFIXES
 from qiyao.news.files import Report, read_reports
 from qiyao.news.finder import events_many
+from qiyao.schema.types import json_value
 
 _SMALL = 10**6  # bytes: for less, starting workers costs more than it saves
 
@@ -68,19 +71,19 @@ def watch(
     model: ModelOption = None,
 ) -> None:
     """在新闻里查找与台账中的合同对方有关的风险事件。"""
-    from qiyao.ledger import store, watch
+    from qiyao.ledger.watch import WIDTHS, Hit, hit_row
 
-    check_output(output, TABLE_SUFFIXES, files)
+    check_output(output, TABLE_SUFFIXES, [*files, ledger])
     aliases = {short: full for short, _, full in (text.replace("＝", "=").partition("=") for text in alias or ())}
     if not all(aliases) or not all(aliases.values()):
         refuse("--alias 要写作 别名=全称")
     counts: Counter[str] = Counter()
-    with refusing(), store.open_ledger(ledger) as opened:
-        with store.writing(opened):
-            store.change_setting(opened, "aliases", store.setting(opened, "aliases") | aliases)
-        hits = list(watch.watch(opened, _read(files, column, model, counts)))
-        listing = Listing[dict[str, Any]]("对方风险", watch.WIDTHS, dict, lambda hit: [watch.hit_row(hit)])
-        listing.deliver(hits, format, output)
+    if is_among(ledger, files):
+        refuse(f"{ledger} 是台账，不是新闻文件")
+    with using_ledger(ledger) as opened:
+        opened.configure(aliases=opened.settings.aliases | aliases)
+        hits = opened.watch_reports(_read(files, column, model, counts))
+    Listing[Hit]("对方风险", WIDTHS, json_value, lambda hit: [hit_row(hit)]).deliver(hits, format, output)
     terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件，其中 {len(hits)} 个与合同对方有关")
     raise typer.Exit(1 if counts["problems"] else 0)
 

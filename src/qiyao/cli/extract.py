@@ -14,8 +14,8 @@ from qiyao.batch.sources import find_sources
 from qiyao.cli import common, terminal
 from qiyao.cli.common import Format, FormatOption, ModelOption, refuse, refusing
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.model import own_labels
-from qiyao.exports.cells import COLUMNS, STATUSES, Column, field_column
+from qiyao.contracts.model import own_fields
+from qiyao.exports.columns import COLUMNS, STATUSES, Column, field_column
 from qiyao.exports.files import SUFFIXES, export
 
 
@@ -29,27 +29,28 @@ def extract(
     model: ModelOption = None,
     jobs: common.JobsOption = None,
     scheduler: common.SchedulerOption = None,
+    debug: common.DebugOption = False,
 ) -> None:
     """读取合同，列出要素、条款和检查结果。"""
     common.check_output(output, SUFFIXES)
-    sources = [source for source in find_sources(paths, photos) if not output or source.path != output.absolute()]
+    sources = list(find_sources(paths, photos, without=[output] if output else []))
     if not sources:
         refuse("这些位置里没有文件")
     statuses: Counter[str] = Counter()
     shown = format or (None if output else Format.table)
     with refusing(), Pool(model, min(jobs or default_jobs(), len(sources)), scheduler) as pool:
-        tracked = terminal.track(pool.extract(sources), len(sources), shown is Format.jsonl)
+        tracked = terminal.track(pool.extract(sources), len(sources), shown is Format.jsonl, debug)
         contracts = _show(tracked, shown, len(sources), statuses)
         if output:
             common.write_output(partial(export, contracts, columns=_columns(model)), output)
         else:
             deque(contracts, maxlen=0)
-    terminal.say_summary(statuses, STATUSES)
-    raise typer.Exit(0 if statuses["ok"] == len(sources) else 1)
+    terminal.say_summary(statuses, STATUSES, len(sources))
+    raise typer.Exit(0 if statuses["ok"] == statuses.total() else 1)
 
 
 def _columns(model: Path | None) -> list[Column]:
-    return [*COLUMNS, *map(field_column, own_labels(model) if model else ())]
+    return [*COLUMNS, *map(field_column, own_fields(model) if model else ())]
 
 
 def _show(

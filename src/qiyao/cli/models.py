@@ -10,8 +10,9 @@ import typer
 
 from qiyao.cli import terminal
 from qiyao.cli.common import Format, FormatOption, ModelOption, check_output, print_json, refuse, refusing, write_output
+from qiyao.contracts.labels import chinese_name
 from qiyao.errors import explaining_os_errors
-from qiyao.exports.cells import Cell, label_name
+from qiyao.exports.cells import Cell
 from qiyao.exports.files import write_whole
 from qiyao.training.progress import show_progress
 from qiyao.training.tally import HEADERS, Outcome, Tally
@@ -89,7 +90,7 @@ def evaluate(
         print_json(tally.figures() | {"labels": tally.each_label()})
     else:
         terminal.print_rows(
-            None, HEADERS, [[Cell(label_name(name)), *map(Cell, row.values())] for name, row in tally.rows()]
+            None, HEADERS, [[Cell(chinese_name(name)), *map(Cell, row.values())] for name, row in tally.rows()]
         )
     if output:
         write_output(partial(write_whole, partial(write_error_page, outcomes)), output)

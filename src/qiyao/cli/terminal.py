@@ -3,12 +3,12 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import PurePath
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from rich import box
 from rich.console import Console
@@ -18,9 +18,10 @@ from rich.text import Text
 
 from qiyao.contracts.comparison import Change
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.labels import TERMS
-from qiyao.exports.cells import COLUMNS, STATUSES, Cell, cell_of, label_name, shown_value
-from qiyao.exports.sheets import FINDINGS, ITEMS, PAYMENTS, term_cell
+from qiyao.contracts.labels import chinese_name, spec_of
+from qiyao.exports.cells import Cell, cell_of, shown_value
+from qiyao.exports.columns import COLUMNS, STATUSES
+from qiyao.exports.sheets import FINDINGS, ITEMS, PAYMENTS
 
 _LEGEND = "带 ? 的值把握不大，请对照原文核对"
 _OVERVIEW = ["合同名称", "甲方名称", "乙方名称", "合同金额", "签订日期"]
@@ -34,6 +35,8 @@ class _HasProblems(Protocol):
     def source(self) -> str: ...
     @property
     def problems(self) -> tuple[str, ...]: ...
+    @property
+    def trace(self) -> tuple[str, ...]: ...
 
 
 _Result = TypeVar("_Result", bound=_HasProblems)
@@ -56,12 +59,13 @@ def say(message: str, style: str = "") -> None:
     _messages.print(_plain(message, style), soft_wrap=True)
 
 
-def say_summary(statuses: Counter[str], names: dict[str, str]) -> None:
+def say_summary(statuses: Counter[str], names: Mapping[Any, str], files: int) -> None:
     counts = "，".join(f"{name} {statuses[status]}" for status, name in names.items() if statuses[status])
-    say(f"共 {statuses.total()} 个文件：{counts}")
+    contracts = f"、{statuses.total()} 份合同" if statuses.total() > files else ""
+    say(f"共 {files} 个文件{contracts}：{counts}")
 
 
-def track(contracts: Iterable[_Result], total: int, streaming: bool) -> Iterator[_Result]:
+def track(contracts: Iterable[_Result], total: int, streaming: bool, debug: bool) -> Iterator[_Result]:
     """Show progress, and report each problem as it comes."""
     hidden = not _messages.is_terminal or (streaming and sys.stdout.isatty())
     columns = "读取合同", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
@@ -70,6 +74,8 @@ def track(contracts: Iterable[_Result], total: int, streaming: bool) -> Iterator
         for contract in contracts:
             for problem in contract.problems:
                 say(f"{contract.source}：{problem}", "red")
+            for frame in contract.trace if debug else ():
+                say(f"  {frame}")
             progress.advance(task)
             if progress.finished:
                 progress.stop()
@@ -89,13 +95,12 @@ def print_details(contract: Contract) -> None:
     if contract.status == "failed":
         return
     cells = {column.header: column.cell(contract) for column in COLUMNS if column.header != FINDINGS.name}
-    cells |= {label: cell_of(*contract.answers(label)) for label in contract.own_labels}
-    cells |= {TERMS[label]: term_cell(label, term) for label, term in contract.terms.items()}
+    cells |= {field.spec.chinese: cell_of(field) for field in contract.values if field.spec.group in ("own", "term")}
     table = Table(Column(style="cyan", no_wrap=True), Column(overflow="fold"), box=box.SIMPLE, show_header=False)
     for header, cell in cells.items():
         if cell.value is not None:
             table.add_row(_plain(header), _text(cell))
-    counts = Counter(label_name(clause.label) for clause in contract.clauses)
+    counts = Counter(chinese_name(clause.label) for clause in contract.clauses)
     if counts:
         table.add_row("条款", _plain("，".join(f"{name} {count} 段" for name, count in counts.items())))
     table.caption = _LEGEND if any(cell.doubtful for cell in cells.values()) else None
@@ -122,8 +127,9 @@ def print_changes(changes: list[Change]) -> None:
     columns = (Column(header, overflow="fold") for header in ("原来", "现在"))
     table = Table(Column("位置", style="cyan"), *columns, box=box.SIMPLE_HEAD, show_lines=True)
     for change in changes:
-        name = label_name(change.label) + "条款" * (change.part == "clause") if change.label else "其他文字"
-        before, after = (_plain(shown_value(change.label, value)) for value in (change.before, change.after))
+        name = chinese_name(change.label) + "条款" * (change.part == "clause") if change.label else "其他文字"
+        spec = spec_of(change.label or "")
+        before, after = (_plain(shown_value(spec, value)) for value in (change.before, change.after))
         for action, *places in SequenceMatcher(None, before.plain[:2000], after.plain[:2000]).get_opcodes():
             if action != "equal":
                 before.stylize("bold red", places[0], places[1])

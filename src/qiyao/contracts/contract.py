@@ -1,60 +1,21 @@
 """The result for one contract."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
+from functools import cached_property
 from typing import Any, Generic, Literal, Self, TypeVar, overload
 
-from qiyao.contracts.labels import ELEMENTS, LIST_LABELS, Side, party_label
-from qiyao.contracts.records import Finding, Item, Payment, Term, json_value
-from qiyao.document import Box, Document
+from qiyao.contracts.field import Field, Span
+from qiyao.contracts.finding import Finding
+from qiyao.contracts.records import RECORD_TYPES, Item, Payment, Record
+from qiyao.document import Document
+from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, Side, party_label
 from qiyao.values import YearMonth
 
 T = TypeVar("T")
 Status = Literal["ok", "partial", "failed"]
-
-DOUBTFUL_BELOW = 0.9
-
-
-@dataclass(frozen=True)
-class Span:
-    """A mention of an element, or a clause. `text` is `contract.text[start:end]`."""
-
-    label: str
-    text: str
-    start: int
-    end: int
-    score: float
-    page: int | None = None
-    boxes: tuple[Box, ...] = ()
-
-    @staticmethod
-    def within(document: Document, label: str, start: int, end: int, score: float) -> "Span":
-        boxes = document.boxes(start, end)
-        return Span(label, document.text[start:end], start, end, score, boxes[0].page if boxes else None, boxes)
-
-    def to_json(self) -> dict[str, Any]:
-        content = {name: getattr(self, name) for name in ("label", "text", "start", "end", "score", "page")}
-        return content | {"boxes": self.boxes} if self.boxes else content
-
-
-@dataclass(frozen=True, kw_only=True)
-class Field(Span, Generic[T]):
-    """The answer for a label, with the mention that it rests on."""
-
-    value: T | None
-    """None where the text cannot be parsed."""
-    currency: str | None = None
-
-    @property
-    def doubtful(self) -> bool:
-        return self.score < DOUBTFUL_BELOW
-
-    def to_json(self) -> dict[str, Any]:
-        currency = {"currency": self.currency} if self.currency else {}
-        content = {"value": json_value(self.value), **currency, **super().to_json()}
-        del content["label"]
-        return content
 
 
 class _Answer(Generic[T]):
@@ -68,11 +29,13 @@ class _Answer(Generic[T]):
     @overload
     def __get__(self, holder: "Contract | Party", owner: type) -> Field[T] | None: ...
     def __get__(self, holder: "Contract | Party | None", owner: type) -> Self | Field[T] | None:
-        return self if holder is None else next(iter(holder.answers(self._name)), None)
+        return self if holder is None else holder.answer(self._name)
 
 
 @dataclass(frozen=True)
 class Party:
+    """A view of the contract's fields that belong to one side."""
+
     side: Side
     contract: "Contract" = field(repr=False)
 
@@ -88,8 +51,21 @@ class Party:
     account_number = _Answer[str]()
     copies = _Answer[int]()
 
-    def answers(self, detail: str) -> list[Field[Any]]:
-        return self.contract.answers(party_label(self.side, detail))
+    def answer(self, detail: str) -> Field[Any] | None:
+        return self.contract.answer(party_label(self.side, detail))
+
+    @property
+    def chinese(self) -> str:
+        return SIDE_NAMES[self.side]
+
+    @property
+    def role(self) -> str:
+        """`buyer`, `seller`, `guarantor` or `other`."""
+        if stated := self.answer("role"):
+            return str(stated.value)
+        if self.side not in MAIN_SIDES or not self.contract.buyer:
+            return "other"
+        return "buyer" if self.side == self.contract.buyer else "seller"
 
 
 @dataclass(frozen=True)
@@ -99,16 +75,19 @@ class Contract:
     source: str
     status: Status
     problems: tuple[str, ...] = ()
-    text: str = field(default="", repr=False)
-    buyer: Side | None = None
-    fields: tuple[Field[Any], ...] = field(default=(), repr=False)
+    document: Document = field(default=Document(""), repr=False, compare=False)
+    part: int | None = None
+    """Counted from 1, where the file holds several contracts."""
+    values: tuple[Field[Any], ...] = field(default=(), repr=False)
+    """The fields of every group: elements, terms, who pays, and a user's own."""
+    records: tuple[Record, ...] = field(default=(), repr=False)
     elements: tuple[Span, ...] = field(default=(), repr=False)
     clauses: tuple[Span, ...] = field(default=(), repr=False)
-    terms: dict[str, Term] = field(default_factory=dict, repr=False)
-    items: tuple[Item, ...] = field(default=(), repr=False)
-    payments: tuple[Payment, ...] = field(default=(), repr=False)
     findings: tuple[Finding, ...] = field(default=(), repr=False)
-    document: Document | None = field(default=None, repr=False, compare=False)
+    corrected: frozenset[str] = field(default=frozenset(), repr=False)
+    """The keys of the fields that a person has changed."""
+    trace: tuple[str, ...] = field(default=(), repr=False)
+    """The stack frames of a fault in qiyao itself. They hold none of the contract's text."""
 
     title = _Answer[str]()
     contract_number = _Answer[str]()
@@ -124,17 +103,65 @@ class Contract:
     copies = _Answer[int]()
 
     @classmethod
-    def failed(cls, source: str, reason: str) -> Self:
-        return cls(source, "failed", (reason,))
+    def failed(cls, source: str, reason: str) -> "Contract":
+        return Contract(source, "failed", (reason,))
 
-    def answers(self, label: str) -> list[Field[Any]]:
-        """The fields with a label: one at most, except for `subject` and `dispute_method`."""
-        return [answer for answer in self.fields if answer.label == label]
+    @cached_property
+    def _by_key(self) -> dict[str, list[Field[Any]]]:
+        by_key: dict[str, list[Field[Any]]] = {}
+        for value in self.values:
+            by_key.setdefault(value.spec.key, []).append(value)
+        return by_key
+
+    def answers(self, key: str) -> list[Field[Any]]:
+        """One field at most, except for `subject` and `dispute_method`. A user's own has the key `column:NAME`."""
+        return list(self._by_key.get(key, ()))
+
+    def answer(self, key: str) -> Field[Any] | None:
+        return self._by_key[key][0] if key in self._by_key else None
+
+    def value(self, key: str) -> Any:
+        return found.value if (found := self.answer(key)) else None
+
+    def mentions(self, *labels: str) -> list[Span]:
+        """Where the network found these labels, unless a person has corrected it."""
+        return [span for span in self.elements if span.label in labels and span.label not in self.corrected]
 
     @property
-    def own_labels(self) -> list[str]:
-        """Of the fields that a user's own model adds."""
-        return [answer.label for answer in self.fields if answer.label not in ELEMENTS]
+    def text(self) -> str:
+        return self.document.text
+
+    @property
+    def fields(self) -> tuple[Field[Any], ...]:
+        """The elements' values, and a user's own fields."""
+        return tuple(value for value in self.values if value.spec.group in ("element", "own"))
+
+    @property
+    def terms(self) -> dict[str, Field[Any]]:
+        return {value.label: value for value in self.values if value.spec.group == "term"}
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return tuple(record for record in self.records if isinstance(record, Item))
+
+    @property
+    def payments(self) -> tuple[Payment, ...]:
+        return tuple(record for record in self.records if isinstance(record, Payment))
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.status == "open"]
+
+    @property
+    def buyer(self) -> Side | None:
+        side: Side | None = self.value("buyer")
+        return side
+
+    @property
+    def parties(self) -> list[Party]:
+        """The sides of which anything is known."""
+        known = {value.spec.side for value in self.values}
+        return [Party(side, self) for side in SIDE_NAMES if side in known]
 
     @property
     def party_a(self) -> Party:
@@ -160,23 +187,31 @@ class Contract:
 
     def to_json(self) -> dict[str, Any]:
         """The record that `qiyao extract --format jsonl` prints."""
-        fields: dict[str, Any] = {}
-        for answer in self.fields:
-            if answer.label in LIST_LABELS:
-                fields.setdefault(answer.label, []).append(answer.to_json())
-            else:
-                fields[answer.label] = answer.to_json()
+        buyer = self.answer("buyer")
         return {
             "source": self.source,
+            "part": self.part,
             "status": self.status,
             "problems": list(self.problems),
             "text": self.text,
             "buyer": self.buyer,
-            "fields": fields,
+            "buyer_score": buyer.score if buyer else None,
+            "parties": [{"side": party.side, "role": party.role} for party in self.parties],
+            "fields": _by_label(self.fields),
             "elements": [span.to_json() for span in self.elements],
             "clauses": [span.to_json() for span in self.clauses],
-            "terms": {label: term.to_json() for label, term in self.terms.items()},
-            "items": [item.to_json() for item in self.items],
-            "payments": [payment.to_json() for payment in self.payments],
+            "terms": _by_label(self.terms.values()),
+            **{group: [r.to_json() for r in self.records if r.group == group] for group in RECORD_TYPES},
             "findings": [finding.to_json() for finding in self.findings],
+            **({"trace": list(self.trace)} if self.trace else {}),
         }
+
+
+def _by_label(fields: Iterable[Field[Any]]) -> dict[str, Any]:
+    by_label: dict[str, Any] = {}
+    for answer in fields:
+        if answer.spec.several:
+            by_label.setdefault(answer.label, []).append(answer.to_json())
+        else:
+            by_label.setdefault(answer.label, answer.to_json())  # ours comes before a user's of the same label
+    return by_label

@@ -1,19 +1,24 @@
-"""A document in, a contract out."""
+"""A document in, its contracts out."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from qiyao.contracts.contract import Contract, Span
-from qiyao.contracts.cues import Cast, hints
-from qiyao.contracts.deal import Reading
-from qiyao.contracts.fields import choose_fields
-from qiyao.contracts.labels import Side
-from qiyao.contracts.mentions import UNSURE, checked
+from qiyao.contracts.calibration import Calibration
+from qiyao.contracts.checks import with_findings
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.cues import PartyNames, hints
+from qiyao.contracts.deal import with_deal
+from qiyao.contracts.decisions import in_table_order
+from qiyao.contracts.elements.buyer import find_buyer
+from qiyao.contracts.elements.choosing import choose_fields
+from qiyao.contracts.elements.mending import mended
+from qiyao.contracts.elements.owners import assign_parties
+from qiyao.contracts.faults import with_fault
+from qiyao.contracts.field import UNSURE, Span
 from qiyao.contracts.model import DEFAULT_MODEL
-from qiyao.contracts.parties import assign_parties
-from qiyao.contracts.several import second_title
-from qiyao.contracts.understanding import understood
+from qiyao.contracts.splitting import second_title
 from qiyao.document import Document, View, tidy
 from qiyao.errors import ModelError
 from qiyao.runtime import Prediction, Tagger
@@ -21,53 +26,63 @@ from qiyao.runtime.features import no_hints
 
 
 class Extractor:
-    def __init__(self, tagger: Tagger) -> None:
-        self.tagger = tagger
+    def __init__(self, tagger: Tagger, calibration: Calibration | None = None) -> None:
+        self.tagger, self.calibration = tagger, calibration or Calibration()
 
     @classmethod
     def load(cls, model: Path | None = None) -> Self:
         tagger = Tagger.load(model or DEFAULT_MODEL)
         if not {"elements", "clauses"} & {task.name for task in tagger.manifest.tasks}:
             raise ModelError(f"{model} 不是合同模型")
-        return cls(tagger)
+        return cls(tagger, Calibration.load(model or DEFAULT_MODEL))
+
+    def extract(self, document: Document, source: str) -> list[Contract]:
+        return [self.extract_whole(document, source)]
+
+    def extract_whole(self, document: Document, source: str) -> Contract:
+        """The document as one contract. A step that fails costs only what it would have added."""
+        contract = Contract(source, "partial" if document.problems else "ok", document.problems, document)
+        steps: dict[str, Callable[[Contract], Contract]] = {
+            "识别要素": self._with_fields,
+            "读取明细和付款": with_deal,
+            "检查合同": with_findings,
+        }
+        for name, step in steps.items():
+            try:
+                contract = step(contract)
+            except Exception as error:
+                contract = with_fault(contract, name, error)
+        return replace(contract, document=replace(document))  # without the views that the document has cached
 
     def spans(self, text: str) -> list[Span]:
-        """The elements and clauses of `extract`, without the work of understanding them."""
-        view = View(text)
-        elements, clauses = self._find(Document(text), view, Cast(view.text))
+        """The elements and clauses of `extract`, without the steps that follow."""
+        document = Document(text)
+        elements, clauses = self._find(document, PartyNames(document.view.text))
         return elements + clauses
 
-    def _find(self, document: Document, view: View, cast: Cast) -> tuple[list[Span], list[Span]]:
+    def _find(self, document: Document, party_names: PartyNames) -> tuple[list[Span], list[Span]]:
+        view = document.view
         found = self.tagger.tag(
-            view.text, hints(view.text, cast) if self.tagger.manifest.hints else no_hints(view.text)
+            view.text, hints(view.text, party_names) if self.tagger.manifest.hints else no_hints(view.text)
         )
-        mentions = checked(_trimmed(found.get("elements", []), view), view.text)
-        elements = [_placed(mention, view, document) for mention in assign_parties(mentions, view.text, cast)]
-        clauses = [_placed(_classified(clause), view, document) for clause in _trimmed(found.get("clauses", []), view)]
+        mentions = mended(_trimmed(found.get("elements", []), view), view.text)
+        elements = [_placed(mention, document) for mention in assign_parties(mentions, view.text, party_names)]
+        clauses = [_placed(_classified(clause), document) for clause in _trimmed(found.get("clauses", []), view)]
         return elements, clauses
 
-    def extract(self, document: Document, source: str) -> Contract:
-        view = document.view
-        cast = Cast(view.text)
-        elements, clauses = self._find(document, view, cast)
-        fields, problems = choose_fields(elements, view), document.problems
+    def _with_fields(self, contract: Contract) -> Contract:
+        party_names = PartyNames(contract.document.view.text)
+        elements, clauses = self._find(contract.document, party_names)
+        chosen = choose_fields(elements, contract.document.view)
+        fields, problems = [replace(field, score=self.calibration(field.score)) for field in chosen], contract.problems
         if second := second_title(elements, clauses):
             fields = [replace(field, score=min(field.score, UNSURE)) for field in fields]
             problems += (
                 f"这个文件似乎含有多份合同（另一份从“{tidy(second.text)}”开始），各项取值可能混杂，请拆分后再试",
             )
-        contract = Contract(
-            source,
-            "partial" if document.problems else "ok",
-            problems,
-            document.text,
-            cast.buyer or _likely_buyer({span.label for span in elements + clauses}),
-            tuple(fields),
-            tuple(elements),
-            tuple(clauses),
-            document=document,
-        )
-        return understood(Reading(contract, document, view))
+        buyer = find_buyer(party_names, {span.label for span in elements + clauses})
+        values = in_table_order([*fields, buyer] if buyer else fields)
+        return replace(contract, problems=problems, values=values, elements=tuple(elements), clauses=tuple(clauses))
 
 
 def _trimmed(predictions: list[Prediction], view: View) -> list[Prediction]:
@@ -80,14 +95,7 @@ def _classified(clause: Prediction) -> Prediction:
     return replace(clause, label=label, score=clause.score * probability)
 
 
-def _placed(prediction: Prediction, view: View, document: Document) -> Span:
-    start, end = view.to_original(prediction.start, prediction.end)
+def _placed(prediction: Prediction, document: Document) -> Span:
+    start, end = document.view.to_original(prediction.start, prediction.end)
     score = round(prediction.score * document.confidence(start, end), 3)
     return Span.within(document, prediction.label, start, end, score)
-
-
-def _likely_buyer(labels: set[str]) -> Side | None:
-    """Where the wording does not say: the only account given is the payee's, and otherwise 甲方 mostly pays."""
-    if "party_a_account_number" in labels and "party_b_account_number" not in labels:
-        return "B"
-    return "A" if labels & {"payment", "total_in_figures", "total_in_words"} else None

@@ -4,22 +4,26 @@ import csv
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
 from qiyao.contracts.contract import Contract
-from qiyao.exports.cells import COLUMNS, Cell, Column
+from qiyao.exports.cells import Cell
+from qiyao.exports.columns import COLUMNS, Column
 from qiyao.exports.report import write_report
+from qiyao.schema.types import json_value
 
 TABLE_SUFFIXES = (".xlsx", ".csv", ".jsonl")
 SUFFIXES = (*TABLE_SUFFIXES, ".html")
+_SQLITE_HEADER = b"SQLite format 3\0"
 
 
-def json_line(record: dict[str, Any]) -> bytes:
+def json_line(record: Any) -> bytes:
     """One line, even for readers that split at U+2028 and its kin."""
-    line = json.dumps(record, ensure_ascii=False)
+    line = json.dumps(record, ensure_ascii=False, default=json_value)
     return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line).encode(errors="replace") + b"\n"
 
 
@@ -80,6 +84,15 @@ def _distinct(columns: Iterable[Column]) -> Iterator[Column]:
     for column in columns:
         yield column._replace(header=f"{column.header}（自定义）") if column.header in taken else column
         taken.add(column.header)
+
+
+def is_database(path: Path) -> bool:
+    """Whether an output would replace a ledger. It opens the file, so never ask it of a ledger that is open."""
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
+    return False
 
 
 def write_whole(write: Callable[[Path], object], path: Path) -> Path:

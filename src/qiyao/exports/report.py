@@ -7,9 +7,12 @@ from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
 
-from qiyao.contracts.contract import Contract, Span
-from qiyao.exports.cells import STATUSES, Cell, label_name
-from qiyao.exports.sheets import FINDINGS, ITEMS, ORIGINS, OTHER_TERMS, PAYMENTS, Row, Sheet
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.field import Span
+from qiyao.contracts.labels import chinese_name
+from qiyao.exports.cells import Cell
+from qiyao.exports.columns import STATUSES, file_cell
+from qiyao.exports.sheets import FINDINGS, ITEMS, OTHER_TERMS, PAYMENTS, SOURCES, Row, Sheet
 
 _HEAD = """<!doctype html>
 <html lang="zh-CN">
@@ -19,7 +22,7 @@ _HEAD = """<!doctype html>
 <title>{}</title>
 <style>{}</style>
 """
-_PANELS = {"检查结果": FINDINGS, "要素": ORIGINS, "标的明细": ITEMS, "付款安排": PAYMENTS, "其他约定": OTHER_TERMS}
+_PANELS = {"检查结果": FINDINGS, "要素": SOURCES, "标的明细": ITEMS, "付款安排": PAYMENTS, "其他约定": OTHER_TERMS}
 _LEFT_OUT = {"原文", "页码", "把握"}  # the text itself stands beside the tables
 
 
@@ -37,7 +40,7 @@ def write_report(contracts: Iterable[Contract], path: Path) -> None:
 def _article(contract: Contract, prefix: str) -> Iterator[str]:
     title = contract.title.value if contract.title else None
     yield f"<article><header><h1>{escape(title or contract.source)}</h1>"
-    yield f"<p>{escape(contract.source)} · {STATUSES[contract.status]}</p>"
+    yield f"<p>{escape(str(file_cell(contract)))} · {STATUSES[contract.status]}</p>"
     yield from (f'<p class="problem">{escape(problem)}</p>' for problem in contract.problems)
     yield "</header>"
     if contract.status != "failed":
@@ -74,7 +77,7 @@ def _cell(cell: Cell, span: tuple[int, int] | None, prefix: str) -> str:
 
 def _marked(contract: Contract, anchors: set[int], prefix: str) -> Iterator[str]:
     """Spans nest and overlap, so the text is cut at every edge and each piece is styled by what covers it."""
-    flagged = [Span("finding", "", *place, 1) for finding in contract.findings for place in finding.spans]
+    flagged = [Span("finding", "", *place, 1) for finding in contract.open_findings for place in finding.spans]
     starting, clauses = defaultdict(list), {clause.label for clause in contract.clauses}
     for span in (*contract.clauses, *contract.elements, *flagged):
         starting[span.start].append(span)
@@ -83,10 +86,12 @@ def _marked(contract: Contract, anchors: set[int], prefix: str) -> Iterator[str]
     for start, end in pairwise(sorted(edges)):
         covering = [span for span in covering if span.end > start] + starting.get(start, [])
         yield from (
-            f'<i data-name="{escape(label_name(s.label))}"></i>' for s in starting.get(start, []) if s.label in clauses
+            f'<i data-name="{escape(chinese_name(s.label))}"></i>'
+            for s in starting.get(start, [])
+            if s.label in clauses
         )
         kinds = {"clause" if s.label in clauses else "finding" if s.label == "finding" else "element" for s in covering}
-        names = "、".join(label_name(span.label) for span in covering if span.label != "finding")
+        names = "、".join(chinese_name(span.label) for span in covering if span.label != "finding")
         attributes = {"id": f"{prefix}{start}" * (start in anchors), "class": " ".join(sorted(kinds)), "title": names}
         written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
         text = escape(contract.text[start:end])

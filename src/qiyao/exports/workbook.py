@@ -13,8 +13,10 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from qiyao.contracts.contract import Contract
-from qiyao.exports.cells import Cell, Column, Rate
+from qiyao.exports.cells import Cell
+from qiyao.exports.columns import Column, file_cell
 from qiyao.exports.sheets import SHEETS
+from qiyao.schema.types import Percent
 from qiyao.values import YearMonth
 
 _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
@@ -52,12 +54,13 @@ def _book(path: Path) -> Iterator[Any]:
 
 def _fill(book: Any, contracts: Iterable[Contract], columns: Sequence[Column]) -> None:
     ledger = _Table(book, "合同台账", {column.header: column.width for column in columns}, _LEGEND)
+    ledger.code_columns = {column.header for column in columns if column.holds_codes}
     tables = [_Table(book, sheet.name, {"文件": 30} | sheet.widths, sheet.note) for sheet in SHEETS]
     for contract in contracts:
         ledger.add([column.cell(contract) for column in columns])
         for sheet, table in zip(SHEETS, tables, strict=True):
             for row in sheet.rows(contract):
-                table.add([Cell(contract.source), *row.cells])
+                table.add([file_cell(contract), *row.cells])
     for table in ledger, *tables:
         table.finish()
 
@@ -69,6 +72,7 @@ class _Table:
         self._book, self._name, self._widths, self._note = book, name, widths, note
         self._format = cache(self._new_format)
         self._sheets = 0
+        self.code_columns: set[str] = set()
         self._start_sheet()
 
     def add(self, cells: Sequence[Cell]) -> None:
@@ -86,10 +90,10 @@ class _Table:
                 )
             elif value is not None:
                 self.sheet.write_number(self._row, column, value, style)
-            elif header.endswith(
-                ("账号", "代码", "电话", "传真", "编码", "编号")
-            ):  # what a clerk types there stays text
-                self.sheet.write_blank(self._row, column, None, self._format("@", False, False))
+            elif header in self.code_columns:
+                self.sheet.write_blank(self._row, column, None, self._format("@", cell.doubtful, False))
+            elif cell.doubtful:
+                self.sheet.write_blank(self._row, column, None, style)
 
     def finish(self) -> None:
         self.sheet.autofilter(0, 0, self._row, len(self._widths) - 1)
@@ -112,7 +116,7 @@ class _Table:
 
 
 def _number_format(cell: Cell) -> str:
-    if isinstance(cell.value, Rate):
+    if isinstance(cell.value, Percent):
         return "0%" if cell.value * 100 % 1 == 0 else "0.0#%"
     formats = {str: "@", Decimal: "#,##0.00", date: "yyyy-mm-dd", YearMonth: "yyyy-mm", float: "0.00"}
     return formats.get(type(cell.value), "General")

@@ -1,1 +1,1 @@
-"""The ledger: one SQLite file of contracts and of what people decided about them, and what is asked of it."""
+"""The ledger: readings and people's decisions in one SQLite file, and the links, sums and dates that follow."""

@@ -1,115 +1,179 @@
-"""Put contracts into the ledger, each once and each in a transaction of its own, and take them out."""
+"""Put files into the ledger and read them again, each in a transaction of its own, and take contracts out."""
 
-import json
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from hashlib import sha256
-from typing import Literal, NamedTuple
+from typing import Literal, Protocol
 
-from qiyao.batch.sources import Source
+from qiyao.batch.sources import Parcel, Source
 from qiyao.contracts.contract import Contract
-from qiyao.errors import UnreadableError
-from qiyao.ledger.entry import load_contract
-from qiyao.ledger.index import forget_accounts, mark_new_accounts, pairs_of, refresh, relink
-from qiyao.ledger.review import check_revision, note_history
-from qiyao.ledger.store import Ledger, change_setting, setting, writing
-from qiyao.ledger.stored import pack
+from qiyao.contracts.records import Record
+from qiyao.errors import DamagedError, UnreadableError
+from qiyao.ledger.accounts import record_accounts
+from qiyao.ledger.entry import Stored, load_stored
+from qiyao.ledger.links import related_to, settle_standings
+from qiyao.ledger.record_ids import with_ids_kept
+from qiyao.ledger.refresh import refresh
+from qiyao.ledger.storage import contracts, decisions, settings, sources, summaries, text_index
+from qiyao.ledger.storage.connection import Connection, writing
+from qiyao.ledger.storage.sources import StoredSource
 
-OUTCOMES = {"added": "新增", "updated": "重新读取", "known": "已在台账", "failed": "失败"}
+Outcome = Literal["added", "updated", "known", "failed"]
+OUTCOMES: dict[Outcome, str] = {"added": "新增", "updated": "重新读取", "known": "已在台账", "failed": "失败"}
 
 
-class Added(NamedTuple):
+@dataclass(frozen=True)
+class Added:
     source: str
-    outcome: Literal["added", "updated", "known", "failed"]
+    outcome: Outcome
     id: int | None = None
     problems: tuple[str, ...] = ()
+    trace: tuple[str, ...] = ()
 
 
-def _digest(contents: list[bytes]) -> str:
+class Reader(Protocol):
+    @property
+    def version(self) -> str:
+        """Tells this release and model from any other."""
+
+    def extract_each(self, sources: Iterable[Source | Parcel]) -> Iterator[list[Contract]]: ...
+
+
+def digest_of(contents: list[bytes]) -> str:
     return sha256(b"".join(sha256(content).digest() for content in contents)).hexdigest()
 
 
-def add(
-    ledger: Ledger, sources: Iterable[Source], extract: Callable[[Iterable[Source]], Iterator[Contract]], model: str
-) -> Iterator[Added]:
-    """Content that this `model` has read whole is passed over, so a run that was killed goes on where it stopped."""
+def add(connection: Connection, found: Iterable[Source], reader: Reader) -> Iterator[Added]:
+    """Content that this reader has read whole is passed over, so a run that was killed goes on where it stopped."""
     settled: deque[Added] = deque()
     waiting: deque[tuple[Source, str]] = deque()
 
     def unread() -> Iterator[Source]:
-        for source in sources:
+        for source in found:
             try:
-                digest = _digest(source.contents())
+                digest = digest_of(source.contents())
             except UnreadableError as error:
                 settled.append(Added(source.name, "failed", None, (str(error),)))
                 continue
-            if row := ledger.execute(
-                "SELECT id FROM contracts WHERE digest = ? AND model = ?", [digest, model]
-            ).fetchone():
-                settled.append(Added(source.name, "known", row["id"]))
+            if known := _known(connection, sources.by_digest(connection, digest), source.name, reader.version):
+                settled.extend(known)
             else:
                 waiting.append((source, digest))
                 yield source
 
-    for contract in extract(unread()):
+    for readings in reader.extract_each(unread()):
         while settled:
             yield settled.popleft()
-        yield _add_one(ledger, *waiting.popleft(), contract, model)
+        yield from _add_read(connection, *waiting.popleft(), readings, reader.version)
     yield from settled
 
 
-def _add_one(ledger: Ledger, source: Source, digest: str, contract: Contract, model: str) -> Added:
+def reread(connection: Connection, stored: list[StoredSource], reader: Reader) -> Iterator[Added]:
+    """From the files that the ledger holds. A contract that was deleted from a file of several stays deleted."""
+
+    def parcel(source: StoredSource) -> Parcel:
+        files = sources.files(connection, source.id)
+        return Parcel(source.name, files, are_photos=len(files) > 1, refusal="" if files else "已从台账里删除")
+
+    for source, readings in zip(stored, reader.extract_each(map(parcel, stored)), strict=True):
+        with writing(connection):
+            now = sources.by_digest(connection, source.digest)
+            outcomes = _store(connection, now, readings, reader.version, restores=False) if now else []
+        yield from outcomes
+
+
+def _known(connection: Connection, source: StoredSource | None, name: str, version: str) -> list[Added]:
+    ids = contracts.ids_by_part(connection, source.id) if source and source.reader == version else {}
+    return [Added(name, "known", id) for id in ids.values()] if source and len(ids) >= source.parts else []
+
+
+def _add_read(
+    connection: Connection, source: Source, digest: str, readings: list[Contract], version: str
+) -> list[Added]:
+    if readings[0].status == "failed":
+        return [_outcome(readings[0], "failed")]
     try:
-        if contract.status == "failed":
-            return Added(source.name, "failed", None, contract.problems)
-        if _digest(contents := source.contents()) != digest:
+        if digest_of(contents := source.contents()) != digest:
             raise UnreadableError("文件在读取期间被改动，请重新添加")
     except UnreadableError as error:
-        return Added(source.name, "failed", None, (str(error),))
-    with writing(ledger):
-        return store(ledger, contents, contract, model)
+        return [Added(source.name, "failed", None, (str(error),))]
+    with writing(connection):
+        return store_file(connection, contents, readings, version)
 
 
-def store(ledger: Ledger, contents: list[bytes], contract: Contract, model: str) -> Added:
-    digest, model = _digest(contents), model * (contract.status == "ok")
-    old = ledger.execute("SELECT id, model, record FROM contracts WHERE digest = ?", [digest]).fetchone()
-    if old and old["model"] and model in (old["model"], ""):  # a whole reading never gives way to a partial one
-        return Added(contract.source, "known", old["id"])
-    if old:
-        id = old["id"]
-        _unindex_text(ledger, id)
-        update = "UPDATE contracts SET model = ?, record = ?, glyphs = ?, revision = revision + 1 WHERE id = ?"
-        ledger.execute(update, [model, *pack(contract), id])
-        note_history(ledger, id, "", "reread", None, None, "qiyao")
-        reread, decisions, _ = load_contract(ledger, id)
-        refresh(ledger, id, reread, decisions)
-    else:
-        insert = "INSERT INTO contracts (digest, model, record, glyphs) VALUES (?, ?, ?, ?)"
-        id = ledger.execute(insert, [digest, model, *pack(contract)]).lastrowid or 0
-        ledger.executemany("INSERT INTO files VALUES (?, ?, ?)", ([id, *file] for file in enumerate(contents)))
-        refresh(ledger, id, contract, {})
-    if contract.own_labels:
-        change_setting(ledger, "columns", list(dict.fromkeys([*setting(ledger, "columns"), *contract.own_labels])))
-    ledger.execute("INSERT INTO texts (rowid, pairs) VALUES (?, ?)", [id, pairs_of(contract.text)])
-    return Added(contract.source, "updated" if old else "added", id, contract.problems)
+def store_file(connection: Connection, contents: list[bytes], readings: list[Contract], version: str) -> list[Added]:
+    """Inside a transaction."""
+    digest, name = digest_of(contents), readings[0].source
+    source = sources.by_digest(connection, digest) or sources.insert(connection, digest, name, contents)
+    return _known(connection, source, name, version) or _store(connection, source, readings, version, restores=True)
 
 
-def _unindex_text(ledger: Ledger, id: int) -> None:
-    text = json.loads(ledger.execute("SELECT record FROM contracts WHERE id = ?", [id]).fetchone()[0])["text"]
-    ledger.execute("INSERT INTO texts (texts, rowid, pairs) VALUES ('delete', ?, ?)", [id, pairs_of(text)])
+def _store(
+    connection: Connection, source: StoredSource, readings: list[Contract], version: str, restores: bool
+) -> list[Added]:
+    ids, is_whole = contracts.ids_by_part(connection, source.id), all(reading.status == "ok" for reading in readings)
+    if readings[0].status == "failed":
+        return [_outcome(readings[0], "failed", next(iter(ids.values()), None))]
+    if source.reader and not is_whole:  # a whole reading never gives way to a partial one
+        kept = ("这次没有读全，台账里保留原来的结果", *(p for reading in readings for p in reading.problems))
+        return [Added(readings[0].source, "known", id, kept) for id in ids.values()]
+    sources.mark_read(connection, source.id, readings[0].source, version if is_whole else "", len(readings))
+    outcomes = []
+    for part, reading in enumerate(readings, 1):
+        if part in ids:
+            outcomes.append(_replace_reading(connection, ids[part], reading))
+        elif restores or part > source.parts:
+            id = contracts.insert(connection, source.id, part)
+            _save(connection, id, Stored(reading, decisions.load(connection, id, reading.document)))
+            outcomes.append(_outcome(reading, "added", id))
+    for part, id in ids.items():
+        if part > len(readings) and not decisions.has_any(connection, id):
+            _delete(connection, id)
+    return outcomes
 
 
-def remove(ledger: Ledger, id: int, revision: int) -> None:
-    """With its file, its decisions and its history."""
-    with writing(ledger):
-        check_revision(ledger, id, revision)
-        summary = ledger.execute("SELECT * FROM summaries WHERE id = ?", [id]).fetchone()
-        _unindex_text(ledger, id)
-        mark_new_accounts(ledger, forget_accounts(ledger, id))
-        for table in "files", "decisions", "history", "dues":
-            ledger.execute(f"DELETE FROM {table} WHERE contract = ?", [id])
-        for table in "contracts", "summaries":
-            ledger.execute(f"DELETE FROM {table} WHERE id = ?", [id])
-        ledger.execute("DELETE FROM decisions WHERE key = 'parent' AND content = ?", [str(id)])
-        ledger.execute("UPDATE summaries SET chosen_parent = NULL WHERE parent = ?", [id])
-        relink(ledger, [summary])
+def _outcome(reading: Contract, outcome: Outcome, id: int | None = None) -> Added:
+    return Added(reading.source, outcome, id, reading.problems, reading.trace)
+
+
+def _replace_reading(connection: Connection, id: int, reading: Contract) -> Added:
+    old: tuple[Record, ...] = ()
+    with suppress(DamagedError):
+        old = load_stored(connection, id).reading.records
+    decided = decisions.load(connection, id, reading.document)
+    records = with_ids_kept(reading.records, old, list(decided.records.values()))
+    contracts.next_revision(connection, id)
+    decisions.note(connection, id, "", "reread", None, None, "qiyao")
+    _save(connection, id, Stored(replace(reading, records=records), decided))
+    return _outcome(reading, "updated", id)
+
+
+def _save(connection: Connection, id: int, stored: Stored) -> None:
+    """A model's own fields become columns of the ledger."""
+    current = settings.load(connection)
+    names = dict.fromkeys(field.label for field in stored.reading.values if field.spec.group == "own")
+    if new := [name for name in names if name not in current.columns]:
+        settings.save(connection, current := replace(current, columns=current.columns + new))
+    contracts.save_reading(connection, id, stored.reading)
+    refresh(connection, id, current, stored)
+
+
+def remove(connection: Connection, id: int) -> None:
+    """With its decisions, its history and, unless it holds another contract, its file. Inside a transaction."""
+    source = sources.of_contract(connection, id)
+    _delete(connection, id)
+    sources.delete_if_unused(connection, source.id)
+    text_index.purge(connection)
+
+
+def _delete(connection: Connection, id: int) -> None:
+    related = related_to(connection, summaries.get(connection, id)) - {id}
+    for child in summaries.children(connection, id):
+        if child.chosen_parent:
+            decisions.delete(connection, child.id, "parent")
+        contracts.mark_changed(connection, [child.id])
+    record_accounts(connection, id, Contract("", "ok"))
+    contracts.delete(connection, id)
+    settle_standings(connection, related)

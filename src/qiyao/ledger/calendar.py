@@ -1,70 +1,82 @@
 """What is due across the ledger, as records, rows or an iCalendar file."""
 
+import datetime
 import re
-from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime, timedelta
+from collections.abc import Iterable
+from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
-from zlib import crc32
 
 from qiyao.exports.cells import Cell
 from qiyao.ledger.dues import DUE_KINDS
-from qiyao.ledger.entry import DIRECTIONS
-from qiyao.ledger.listing import overview
-from qiyao.ledger.store import Ledger, our_keys
+from qiyao.ledger.overview import DIRECTIONS, Overview, overview_of
+from qiyao.ledger.storage import dues
+from qiyao.ledger.storage.connection import Connection
 
 WIDTHS = {"日期": 13, "事项": 12, "说明": 36, "金额": 16, "币种": 8, "收付": 8, "合同": 30, "对方": 36, "台账号": 8}
 DAYS_AHEAD, _DAYS_BACK = 90, 30
-_LINE_BYTES = 72
+_NINE_O_CLOCK = datetime.timedelta(hours=9)
+_ALARMS = _NINE_O_CLOCK - datetime.timedelta(days=7), _NINE_O_CLOCK - datetime.timedelta(days=1)
 
 
-def coming(ledger: Ledger, days: int) -> list[dict[str, Any]]:
-    """Of the contracts and supplements that are in force, by date. The last month's stay, as they may be overdue."""
-    first, last = date.today() - timedelta(_DAYS_BACK), date.today() + timedelta(days)
-    query = """SELECT summaries.*, digest, position, dues.kind AS due, date, what, amount
-        FROM dues JOIN summaries ON summaries.id = contract JOIN contracts ON contracts.id = contract
-        WHERE date BETWEEN ? AND ? AND (standing = 'active' OR standing = 'supplement' AND dues.kind != 'payment')
-        ORDER BY date, contract, position"""
-    ours = our_keys(ledger)
+@dataclass(frozen=True)
+class DueLine:
+    date: datetime.date
+    kind: str
+    what: str
+    amount: Decimal | None
+    doubtful: bool
+    """It rests on a value that awaits a person."""
+    uid: str
+    """It stays the same when the date or the amount changes."""
+    contract: Overview
+
+
+def coming(connection: Connection, today: datetime.date, days: int, our_keys: set[str]) -> list[DueLine]:
+    """By date. The last month's stay, as they may be overdue."""
+    found = dues.between(connection, today - datetime.timedelta(_DAYS_BACK), today + datetime.timedelta(days))
     return [
-        {"date": row["date"], "kind": row["due"], "what": row["what"], "amount": row["amount"]}
-        | {"uid": f"{row['digest'][:24]}-{row['due']}-{crc32(row['what'].encode()):x}"}
-        | {"contract": overview(row, ours)}
-        for row in ledger.execute(query, [first.isoformat(), last.isoformat()])
+        DueLine(
+            due.date, due.kind, due.what, due.amount, due.doubtful, f"{name}-{due.key}", overview_of(summary, our_keys)
+        )
+        for due, name, summary in found
     ]
 
 
-def due_row(due: dict[str, Any]) -> list[Cell]:
-    contract, amount = due["contract"], due["amount"] and Decimal(due["amount"])
-    cells: list[Any] = [date.fromisoformat(due["date"]), DUE_KINDS[due["kind"]], due["what"]]
-    cells += [amount, contract["currency"], DIRECTIONS.get(contract["direction"])] if amount else [None] * 3
-    cells += [contract["title"] or contract["source"], contract["counterparty"], contract["id"]]
-    return list(map(Cell, cells))
+def due_row(due: DueLine) -> list[Cell]:
+    contract = due.contract
+    money = [Cell(due.amount, due.doubtful), Cell(contract.currency), Cell(DIRECTIONS.get(contract.direction))]
+    return [
+        Cell(due.date, due.doubtful),
+        Cell(DUE_KINDS[due.kind]),
+        Cell(due.what),
+        *(money if due.amount else [Cell(None)] * len(money)),
+        Cell(contract.title or contract.source),
+        Cell(contract.counterparty),
+        Cell(contract.id),
+    ]
 
 
-def to_ics(dues: Iterable[dict[str, Any]]) -> bytes:
-    stamp = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}"
-    lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//qiyao//ledger//ZH"]
-    for due in dues:
-        cells = dict(zip(WIDTHS, due_row(due), strict=True))
-        details = "\n".join(f"{name}：{cell.readable}" for name, cell in cells.items() if cell.value is not None)
-        lines += ["BEGIN:VEVENT", f"UID:{due['uid']}@qiyao", f"DTSTAMP:{stamp}"]
-        lines += [f"DTSTART;VALUE=DATE:{due['date'].replace('-', '')}", "TRANSP:TRANSPARENT"]
-        lines += [
-            "SUMMARY:" + _escaped(f"{cells['事项']}：{cells['合同']}"),
-            "DESCRIPTION:" + _escaped(details),
-            "END:VEVENT",
-        ]
-    return b"".join(b"\r\n ".join(_folded(line)) + b"\r\n" for line in [*lines, "END:VCALENDAR"])
+def to_ics(lines: Iterable[DueLine]) -> bytes:
+    """An event of a whole day for each line, with alarms a week and a day before."""
+    from icalendar import Alarm, Calendar, Event
+
+    calendar, now = Calendar(version="2.0", prodid="-//qiyao//ledger//ZH"), datetime.datetime.now(datetime.UTC)
+    for due in lines:
+        cells = {name: _printable(cell.readable) for name, cell in zip(WIDTHS, due_row(due), strict=True)}
+        title = f"{cells['事项']}：{cells['合同']}" + ("（待核对）" if due.doubtful else "")
+        event = Event(uid=f"{due.uid}@qiyao", transp="TRANSPARENT")
+        event.add("dtstamp", now)
+        event.add("dtstart", due.date)
+        event.add("summary", title)
+        event.add("description", "\n".join(f"{name}：{text}" for name, text in cells.items() if text))
+        for before in _ALARMS:
+            event.add_component(alarm := Alarm(action="DISPLAY"))
+            alarm.add("description", title)
+            alarm.add("trigger", before)
+        calendar.add_component(event)
+    content: bytes = calendar.to_ical()
+    return content
 
 
-def _escaped(text: str) -> str:
-    return re.sub(r"[\x00-\x1f\x7f]+", r"\\n", re.sub(r"[\\;,]", r"\\\g<0>", text))
-
-
-def _folded(line: str) -> Iterator[bytes]:
-    """RFC 5545 allows 75 bytes a line, and no character may be cut."""
-    while line:
-        piece = line[:_LINE_BYTES].encode(errors="replace")[:_LINE_BYTES].decode(errors="ignore")
-        line = line[len(piece) :]
-        yield piece.encode()
+def _printable(text: str) -> str:
+    return re.sub(r"[\x00-\x1f\x7f]+", " ", text)

@@ -1,68 +1,82 @@
 """Events in the news whose subject is one of the ledger's counterparties."""
 
-import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 from hashlib import sha256
 from typing import Any
 
 from qiyao.document import bare
 from qiyao.exports.cells import Cell
 from qiyao.exports.events import STANCES
-from qiyao.ledger.entry import DIRECTIONS
-from qiyao.ledger.listing import overview
 from qiyao.ledger.names import Names
-from qiyao.ledger.store import Ledger, our_keys, setting, to_text
+from qiyao.ledger.overview import DIRECTIONS, Overview, Sum, overview_of, sums_of
+from qiyao.ledger.storage import alerts, summaries
+from qiyao.ledger.storage.connection import Connection
+from qiyao.ledger.storage.settings import Settings
+from qiyao.news.event import Stance
 from qiyao.news.files import Report
 
 WIDTHS = {"对方": 32, "事件": 18, "性质": 8, "新闻": 70, "有效合同": 30, "涉及金额": 30}
 
 
-def watch(ledger: Ledger, reports: Iterable[Report]) -> Iterator[dict[str, Any]]:
+@dataclass(frozen=True)
+class Hit:
+    type: str
+    subject: str
+    """As the news spells it."""
+    stance: Stance
+    score: float
+    sentence: str
+    source: str
+    id: Any
+    """Of the text in its file."""
+    seen: str
+    """The day on which it was found."""
+    party: str
+    contracts: list[Overview]
+    """The party's active ones."""
+    sums: list[Sum]
+
+
+def watch(connection: Connection, reports: Iterable[Report], settings: Settings) -> Iterator[Hit]:
     """Each hit is kept in the ledger, once, so that the page can show it."""
-    ours = our_keys(ledger)
-    query = "SELECT a_key FROM summaries WHERE a_key NOTNULL UNION SELECT b_key FROM summaries WHERE b_key NOTNULL"
-    names = Names({key for (key,) in ledger.execute(query)} | ours, setting(ledger, "aliases"))
+    our_keys = settings.our_keys
+    names = Names(summaries.party_keys(connection) | our_keys, settings.aliases)
     for report in reports:
-        seen = set()
+        told = set()
         for event in report.events:
-            if (party := names.match(event.subject)) and party not in ours and (party, event.shown_type) not in seen:
-                seen.add((party, event.shown_type))
-                hit = {"type": event.shown_type, "subject": event.subject, "stance": event.stance, "score": event.score}
-                hit |= {"sentence": report.sentence(event), "source": report.source, "id": report.news.id}
-                digest = sha256(bare(f"{party}{hit['type']}{hit['sentence']}").encode(errors="replace")).hexdigest()
-                hit["seen"] = date.today().isoformat()
-                ledger.execute("INSERT OR IGNORE INTO alerts VALUES (?, ?, ?)", [digest, party, to_text(hit)])
-                yield hit | _at_stake(ledger, party, ours)
+            party = names.match(event.subject)
+            if not party or party in our_keys or (party, event.shown_type) in told:
+                continue
+            told.add((party, event.shown_type))
+            news = {
+                "type": event.shown_type,
+                "subject": event.subject,
+                "stance": event.stance,
+                "score": event.score,
+                "sentence": report.sentence(event),
+                "source": report.source,
+                "id": report.news.id,
+                "seen": date.today().isoformat(),
+            }
+            story = bare(f"{party}{event.shown_type}{news['sentence']}")
+            alerts.insert(connection, sha256(story.encode(errors="replace")).hexdigest(), party, news)
+            yield _hit(connection, party, news, our_keys)
 
 
-def recent_hits(ledger: Ledger, count: int) -> list[dict[str, Any]]:
-    ours = our_keys(ledger)
-    rows = ledger.execute("SELECT party, content FROM alerts ORDER BY rowid DESC LIMIT ?", [count]).fetchall()
-    return [json.loads(content) | _at_stake(ledger, party, ours) for party, content in rows]
+def recent_hits(connection: Connection, count: int, our_keys: set[str]) -> list[Hit]:
+    return [_hit(connection, party, news, our_keys) for party, news in alerts.latest(connection, count)]
 
 
-def _at_stake(ledger: Ledger, party: str, ours: set[str]) -> dict[str, Any]:
-    rows = ledger.execute("SELECT * FROM summaries WHERE a_key = ?1 OR b_key = ?1 ORDER BY id", [party]).fetchall()
-    contracts = [overview(row, ours) for row in rows if row["standing"] == "active"]
-    sums: dict[tuple[str, str], Decimal] = defaultdict(Decimal)
-    for contract in (contract for contract in contracts if contract["total"]):
-        sums[contract["direction"], contract["currency"]] += Decimal(contract["total"])
-    return {
-        "party": next((row["party_a" if row["a_key"] == party else "party_b"] for row in rows), party),
-        "contracts": contracts,
-        "sums": [
-            {"direction": way, "currency": currency, "total": str(total)} for (way, currency), total in sums.items()
-        ],
-    }
+def _hit(connection: Connection, party_key: str, news: dict[str, Any], our_keys: set[str]) -> Hit:
+    found = summaries.of_party(connection, party_key)
+    name = next((summary.party_a if summary.a_key == party_key else summary.party_b for summary in found), None)
+    active = [overview_of(summary, our_keys) for summary in found if summary.standing == "active"]
+    return Hit(**news, party=name or party_key, contracts=active, sums=sums_of(active))
 
 
-def hit_row(hit: dict[str, Any]) -> list[Cell]:
-    contracts = "、".join(f"{contract['id']} {contract['title'] or ''}".strip() for contract in hit["contracts"])
-    sums = (
-        f"{DIRECTIONS.get(s['direction'], '')} {s['currency']} {Decimal(s['total']):,}".strip() for s in hit["sums"]
-    )
-    cells = hit["party"], hit["type"], STANCES[hit["stance"]], hit["sentence"], contracts, "；".join(sums)
-    return [Cell(cell or None) for cell in cells]
+def hit_row(hit: Hit) -> list[Cell]:
+    contracts = "、".join(f"{contract.id} {contract.title or ''}".strip() for contract in hit.contracts)
+    sums = "；".join(f"{DIRECTIONS.get(s.direction, '')} {s.currency} {s.total:,}".strip() for s in hit.sums)
+    return [Cell(cell or None) for cell in (hit.party, hit.type, STANCES[hit.stance], hit.sentence, contracts, sums)]

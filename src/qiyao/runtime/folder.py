@@ -15,6 +15,8 @@ from qiyao.runtime.tags import Task
 FORMAT_VERSION = 1
 SHIPPED_MODELS = Path(__file__).parents[1] / "models"
 MANIFEST, VOCABULARY, NETWORK, WEIGHTS = "model.json", "vocabulary.json", "network.onnx", "weights.safetensors"
+CALIBRATION = "calibration.json"
+"""A model may lack it."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from qiyao.exports.cells import label_name
+from qiyao.contracts.labels import chinese_name
 from qiyao.exports.report import page_head
 from qiyao.training.tally import HEADERS, Outcome, Tally
 
@@ -50,12 +50,12 @@ def _page(outcomes: Sequence[Outcome]) -> Iterator[str]:
     yield f"<p>{'，'.join(f'{kind} {count} 处' for kind, count in kinds.most_common()) or '没有错误'}</p>"
     yield "<table><tr>" + "".join(f"<th>{header}" for header in HEADERS)
     for number, (label, figures) in enumerate(tally.rows()):
-        yield f'<tr><td><a href="#l{number}">{escape(label_name(label))}</a>'
+        yield f'<tr><td><a href="#l{number}">{escape(chinese_name(label))}</a>'
         yield from (f"<td>{figure}" for figure in figures.values())
     yield "</table>"
     for number, label in enumerate(tally.each_label()):
         if errors[label]:
-            yield f'<h2 id="l{number}">{escape(label_name(label))}</h2>'
+            yield f'<h2 id="l{number}">{escape(chinese_name(label))}</h2>'
             yield '<table class="errors"><tr><th>文本<th>错误<th>标注<th>模型'
             for kind, outcome, *answers in errors[label]:
                 yield f"<tr><td>{escape(outcome.name)}<td>{kind}"
@@ -91,4 +91,6 @@ def _answer(label: str, what: Hashable, text: str) -> _Answer:
 
 def _quoted(answer: _Answer, text: str) -> str:
     before, after = text[max(answer.start - _CONTEXT, 0) : answer.start], text[answer.end : answer.end + _CONTEXT]
-    return f"<b>{escape(label_name(answer.label))}</b>{escape(before)}<mark>{escape(answer.text)}</mark>{escape(after)}"
+    return (
+        f"<b>{escape(chinese_name(answer.label))}</b>{escape(before)}<mark>{escape(answer.text)}</mark>{escape(after)}"
+    )

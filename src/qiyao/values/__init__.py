@@ -19,6 +19,7 @@ from qiyao.values.durations import DURATION, Duration, parse_duration
 from qiyao.values.identifiers import is_credit_code
 from qiyao.values.money_mentions import Money, find_money
 from qiyao.values.numerals import COUNT, parse_count
+from qiyao.values.stated_units import amount_at, currency_at
 
 __all__ = [
     "COUNT",
@@ -30,6 +31,8 @@ __all__ = [
     "Duration",
     "Money",
     "YearMonth",
+    "amount_at",
+    "currency_at",
     "currency_near",
     "find_money",
     "is_credit_code",

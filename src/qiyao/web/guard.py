@@ -7,10 +7,11 @@ from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from qiyao.readers import limits
+from qiyao.web.responses import refusal
 
 _COOKIE = "qiyao_token"
 _HEADERS = {
@@ -21,6 +22,8 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _MOST_JSON_BYTES = 32 * 2**20
+_MOST_FILES = {"/api/extract": 1, "/api/contracts": 1, "/api/compare": 2}  # of the largest size
+_FORM_BYTES = 2**16  # what a multipart form adds to its files
 
 
 def is_loopback(host: str) -> bool:
@@ -28,10 +31,6 @@ def is_loopback(host: str) -> bool:
         return host == "localhost" or ip_address(host).is_loopback
     except ValueError:
         return False
-
-
-def _refusal(status: int, reason: str) -> Response:
-    return JSONResponse({"detail": reason}, status)
 
 
 @dataclass
@@ -55,9 +54,9 @@ class Guard:
         try:
             is_foreign = not self.token and not is_loopback(urlsplit(f"//{host}").hostname or "")
             if is_foreign or (origin is not None and urlsplit(origin).netloc != host):
-                return _refusal(403, "不接受来自其他网站的请求")
+                return refusal(403, "foreign-origin", "不接受来自其他网站的请求")
         except ValueError:
-            return _refusal(403, "不接受来自其他网站的请求")
+            return refusal(403, "foreign-origin", "不接受来自其他网站的请求")
         return self._for_token(request) or self._for_size(request)
 
     def _for_token(self, request: Request) -> Response | None:
@@ -70,12 +69,15 @@ class Guard:
             welcome = RedirectResponse("./", 303)
             welcome.set_cookie(_COOKIE, token, httponly=True, samesite="lax")
             return welcome
-        return None if any(others) else _refusal(401, "需要口令：请用 qiyao serve 启动时显示的完整地址打开")
+        return (
+            None if any(others) else refusal(401, "unauthorized", "需要口令：请用 qiyao serve 启动时显示的完整地址打开")
+        )
 
     def _for_size(self, request: Request) -> Response | None:
         if "transfer-encoding" in request.headers:
-            return _refusal(411, "请求要带 Content-Length")
+            return refusal(411, "length-required", "请求要带 Content-Length")
         length = int(request.headers.get("content-length", 0))
-        if "name" in request.query_params and request.scope["path"] in ("/api/extract", "/api/contracts"):
-            return _refusal(413, limits.FILE_BYTES.refusal) if length > limits.FILE_BYTES.most else None
-        return _refusal(413, "请求超过 32 MB 的上限") if length > _MOST_JSON_BYTES else None
+        if files := _MOST_FILES.get(request.scope["path"]):
+            is_too_large = length > files * limits.FILE_BYTES.most + _FORM_BYTES
+            return refusal(413, "too-large", limits.FILE_BYTES.refusal) if is_too_large else None
+        return refusal(413, "too-large", "请求超过 32 MB 的上限") if length > _MOST_JSON_BYTES else None

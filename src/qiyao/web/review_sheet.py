@@ -1,65 +1,181 @@
 """One entry as the review page shows it. All wording is settled here, so that the page only lays it out."""
 
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from qiyao.contracts.contract import Field
-from qiyao.contracts.labels import ELEMENTS, PARTY_LABELS, SIDE_NAMES, SIDES, TERMS
-from qiyao.contracts.records import Term
-from qiyao.exports.cells import label_name
-from qiyao.exports.sheets import ITEMS, PAYMENTS, SEVERITIES, Sheet
-from qiyao.ledger.entry import COLUMN_PREFIX, EVENT_DATES, STANDINGS, Entry
-from qiyao.ledger.review import ACTIONS, CHOICES, key_name, shown
-from qiyao.ledger.store import Ledger, setting
+from qiyao.contracts.field import Field
+from qiyao.contracts.finding import SEVERITIES, Finding
+from qiyao.contracts.labels import chinese_name
+from qiyao.contracts.records import RECORD_TYPES, Record
+from qiyao.document import Box
+from qiyao.exports.cells import cell_of, part_cell, shown_value
+from qiyao.ledger.editing import NEW
+from qiyao.ledger.entry import Entry
+from qiyao.ledger.history import ShownChange, shown_change, shown_record
+from qiyao.ledger.ledger import Ledger
+from qiyao.schema.specs import SIDE_NAMES, SPECS, Spec
+from qiyao.schema.types import Choice
 
 
-def review_sheet(ledger: Ledger, entry: Entry) -> dict[str, Any]:
-    groups = {
-        "合同": [*(label for label in ELEMENTS if label not in PARTY_LABELS), "buyer"],
-        **{SIDE_NAMES[side]: [label for label, own in PARTY_LABELS.items() if own[0] == side] for side in SIDES},
-        "其他约定（按规则读取）": list(TERMS),
-        "履行": ["standing", "parent", *EVENT_DATES, *(COLUMN_PREFIX + name for name in setting(ledger, "columns"))],
-    }
-    history = ledger.execute("SELECT * FROM history WHERE contract = ? ORDER BY rowid DESC LIMIT 200", [entry.id])
-    return {
-        **{name: getattr(entry, name) for name in ("id", "revision", "source", "problems", "text")},
-        "title": shown("title", entry, entry.decisions) or entry.source,
-        "groups": [{"name": name, "rows": [_row(key, entry) for key in keys]} for name, keys in groups.items()],
-        "clauses": [{"name": label_name(c.label), "start": c.start, "end": c.end} for c in entry.clauses],
-        "findings": [
-            {"severity": f.severity, "level": SEVERITIES[f.severity], "message": f.message, "provision": f.provision}
-            | {"places": [_place(entry, *span) for span in f.spans]}
-            for f in entry.findings
-        ],
-        "tables": [_table(sheet, entry) for sheet in (ITEMS, PAYMENTS)],
-        "history": [dict(row) | {"name": key_name(row["key"]), "action": ACTIONS[row["action"]]} for row in history],
-    }
+@dataclass(frozen=True)
+class TextPlace:
+    start: int
+    end: int
+    boxes: tuple[Box, ...]
 
 
-def _place(entry: Entry, start: int, end: int) -> dict[str, Any]:
-    return {"start": start, "end": end, "boxes": entry.document.boxes(start, end) if entry.document else ()}
+@dataclass(frozen=True)
+class Row:
+    key: str
+    name: str
+    value: str
+    doubtful: bool = False
+    decided: bool = False
+    is_read: bool = True
+    """Else only a person can know it."""
+    choices: list[str] = field(default_factory=list)
+    example: str = ""
+    places: list[TextPlace] = field(default_factory=list)
+    is_record: bool = False
+    parts: list["Row"] = field(default_factory=list)
+    """Of an item or a payment, unless a person has removed it."""
 
 
-def _row(key: str, entry: Entry) -> dict[str, Any]:
-    """A column of the user's shows what their model read under its name, until someone types over it."""
-    is_read_column = key.startswith(COLUMN_PREFIX) and key not in entry.decisions
-    fields = entry.answers(key.removeprefix(COLUMN_PREFIX) if is_read_column else key)
-    answers: list[Field[Any] | Term] = [*fields, *filter(None, [entry.terms.get(key)])]
-    computed = {"standing": STANDINGS[entry.standing], "parent": str(entry.parent or "")}
-    return {
-        "key": key,
-        "name": key_name(key),
-        "value": computed.get(key) or shown(key, entry, entry.decisions),
-        "doubtful": any(field.doubtful for field in fields),
-        "decided": key in entry.decisions,
-        "is_read": key in ELEMENTS or key in TERMS or key == "buyer" or bool(fields),
-        "choices": list(CHOICES.get(key, {}).values()),
-        "places": [_place(entry, answer.start, answer.end) for answer in answers if answer.text],
-    }
+@dataclass(frozen=True)
+class Group:
+    name: str
+    rows: list[Row]
 
 
-def _table(sheet: Sheet, entry: Entry) -> dict[str, Any]:
-    rows = [
-        {"cells": [cell.readable for cell in row.cells[:-1]], "places": [_place(entry, *row.span)] if row.span else []}
-        for row in sheet.rows(entry)
+@dataclass(frozen=True)
+class ShownClause:
+    name: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class ShownFinding:
+    key: str
+    severity: str
+    level: str
+    message: str
+    provision: str | None
+    dismissed: bool
+    places: list[TextPlace]
+
+
+@dataclass(frozen=True)
+class ReviewSheet:
+    id: int
+    revision: int
+    source: str
+    problems: tuple[str, ...]
+    text: str
+    title: str
+    groups: list[Group]
+    clauses: list[ShownClause]
+    findings: list[ShownFinding]
+    history: list[ShownChange]
+
+
+def review_sheet(ledger: Ledger, entry: Entry) -> ReviewSheet:
+    return ReviewSheet(
+        entry.id,
+        entry.revision,
+        entry.source,
+        entry.problems,
+        entry.text,
+        cell_of(entry.title).readable or entry.source,
+        _groups(entry, ledger.settings.own_fields),
+        [ShownClause(chinese_name(clause.label), clause.start, clause.end) for clause in entry.clauses],
+        [_finding(finding, entry) for finding in entry.findings],
+        [shown_change(row) for row in ledger.history(entry.id)],
+    )
+
+
+def _groups(entry: Entry, own_fields: list[Spec]) -> list[Group]:
+    def group(name: str, specs: list[Spec]) -> Group:
+        return Group(name, [_field_row(spec, entry) for spec in specs])
+
+    def common(*groups: str) -> list[Spec]:
+        return [spec for spec in SPECS.values() if spec.group in groups and not spec.side]
+
+    return [
+        group("合同", common("element", "role")),
+        *(group(name, [spec for spec in SPECS.values() if spec.side == side]) for side, name in SIDE_NAMES.items()),
+        *(Group(kind.chinese, _record_rows(kind, entry)) for kind in RECORD_TYPES.values()),
+        group("其他约定", common("term")),
+        group("履行", common("performance") + own_fields),
     ]
-    return {"name": sheet.name, "headers": list(sheet.widths)[:-1], "rows": rows}
+
+
+def _places(entry: Entry, *ranges: tuple[int, int]) -> list[TextPlace]:
+    return [TextPlace(start, end, entry.document.boxes(start, end)) for start, end in ranges if start < end]
+
+
+def _editable(key: str, spec: Spec, fields: list[Field[Any]], entry: Entry) -> Row:
+    cell, is_one_choice = cell_of(*fields), isinstance(spec.type, Choice) and not spec.several
+    currency = next((field.currency for field in fields if field.currency not in (None, "CNY")), None)
+    return Row(
+        key,
+        spec.chinese,
+        f"{currency} {cell.readable}" if currency else cell.readable,
+        cell.doubtful,
+        choices=[option.chinese for option in spec.type.options]
+        if isinstance(spec.type, Choice) and is_one_choice
+        else [],
+        example=spec.type.example,
+        places=_places(entry, *((field.start, field.end) for field in fields)),
+    )
+
+
+def _field_row(spec: Spec, entry: Entry) -> Row:
+    fields = entry.answers(spec.key)
+    row = _editable(spec.key, spec, fields, entry)
+    inferred = {"standing": entry.standing, "parent": entry.parent}.get(spec.key)
+    is_read = spec.group not in ("performance", "own") or any(field.origin != "person" for field in fields)
+    return replace(
+        row, value=row.value or shown_value(spec, inferred), decided=spec.key in entry.decided, is_read=is_read
+    )
+
+
+def _record_rows(kind: type[Record], entry: Entry) -> list[Row]:
+    """The records, then those that a person removed, then a row to add one."""
+    records = [record for record in entry.records if record.group == kind.group]
+    rows = [_record_row(record, number, entry) for number, record in enumerate(records, 1)]
+    kept = {record.key for record in records}
+    removed = [key for key in entry.decided if key.startswith(f"{kind.group}/") and key not in kept]
+    first = next(iter(kind.parts.values()))
+    adder = replace(_editable(f"{kind.group}/{NEW}/{first.label}", first, [], entry), name="＋ 添加一行", is_read=False)
+    return [*rows, *(Row(key, "已删除的一行", "", decided=True, is_record=True) for key in removed), adder]
+
+
+def _record_row(record: Record, number: int, entry: Entry) -> Row:
+    parts = []
+    for label, spec in record.parts.items():
+        row = _editable(f"{record.key}/{label}", spec, [record.fields[label]] if label in record.fields else [], entry)
+        cell = part_cell(record, label)
+        parts.append(replace(row, value=cell.readable, doubtful=cell.doubtful, decided=label in record.decided))
+    return Row(
+        record.key,
+        f"第 {number} 行",
+        shown_record(type(record), record.values_to_json()),
+        record.doubtful,
+        record.key in entry.decided,
+        places=_places(entry, (record.start, record.end)),
+        is_record=True,
+        parts=parts,
+    )
+
+
+def _finding(finding: Finding, entry: Entry) -> ShownFinding:
+    return ShownFinding(
+        finding.key,
+        finding.severity,
+        SEVERITIES[finding.severity],
+        finding.message,
+        finding.provision,
+        finding.status == "dismissed",
+        _places(entry, *finding.spans),
+    )

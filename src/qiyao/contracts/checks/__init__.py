@@ -1,10 +1,13 @@
-"""What does not add up in one contract. A check stays silent where its inputs are missing or unsure."""
+"""What does not add up in one contract. A check is a function in `_CHECKS`, and sees values as people left them."""
 
-from qiyao.contracts.checks import completeness, money, parties
+from dataclasses import replace
+
+from qiyao.contracts.checks import completeness, money, parties, tampering
+from qiyao.contracts.contract import Contract
 from qiyao.contracts.deal import Reading
-from qiyao.contracts.records import Finding
 
 _CHECKS = [
+    tampering.covered_value,
     money.amount_mismatch,
     money.row_arithmetic,
     money.row_sum,
@@ -20,10 +23,12 @@ _CHECKS = [
     completeness.arbitration_or_court,
     completeness.date_order,
     completeness.blank,
-    completeness.tracked_changes,
+    tampering.tracked_changes,
     completeness.clause_not_found,
 ]
 
 
-def check(reading: Reading) -> tuple[Finding, ...]:
-    return tuple(dict.fromkeys(finding for rule in _CHECKS for finding in rule(reading)))
+def with_findings(contract: Contract) -> Contract:
+    reading = Reading(contract)
+    findings = {finding.id: finding for check in _CHECKS for finding in check(reading)}
+    return replace(contract, findings=tuple(findings.values()))

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from qiyao.contracts.checks.evidence import spans, sure
 from qiyao.contracts.cues.outline import TOPICS
 from qiyao.contracts.deal import Reading
-from qiyao.contracts.labels import CLAUSES, ELEMENTS, kind_of
-from qiyao.contracts.records import Finding
+from qiyao.contracts.finding import Finding
+from qiyao.contracts.labels import CLAUSES, ELEMENTS
 from qiyao.document import GAP
+from qiyao.schema.types import Date
 from qiyao.values import is_impossible_date
 
+_FORMAL = {"arbitration", "litigation"}
 _COURT = "(?:法院|起诉|诉讼)"
 _ON_EITHER = r"(?:(?!不服|否则|不成)[^。;\n]){0,30}?(?:或|[也亦]可)(?:(?!执行|保全|不服)[^。;\n]){0,30}?"
 _EITHER = re.compile(rf"仲裁{_ON_EITHER}{_COURT}(?!.{{0,6}}(?:执行|保全))|{_COURT}{_ON_EITHER}仲裁")
@@ -29,6 +31,8 @@ _BLANKS = {
     "signing_date": rf"签[订约署](?:日期|时间):(?:[ {GAP}0-9]{{0,6}}年{_EMPTY}?月{_EMPTY}?日|{_EMPTY}?$)",
 }
 _BLANK_PATTERNS = {label: re.compile(pattern, re.MULTILINE) for label, pattern in _BLANKS.items()}
+_DATES = [label for label, spec in ELEMENTS.items() if isinstance(spec.type, Date)]
+_LIKELY = 0.5  # a date that does not exist cannot be parsed, and so is never sure
 _EXPECTED_WORDS = {
     "payment": TOPICS["payment"] + "|付|结[清账]|月结|款到|汇",
     "breach": "违约|赔|罚|滞纳",
@@ -36,7 +40,13 @@ _EXPECTED_WORDS = {
 }
 
 
+def _methods(reading: Reading) -> set[str | None]:
+    return {method.value for method in reading.contract.dispute_method}
+
+
 def arbitration_or_court(reading: Reading) -> Iterator[Finding]:
+    if "dispute_method" in reading.contract.corrected and not _methods(reading) >= _FORMAL:
+        return
     provision = "最高人民法院关于适用仲裁法若干问题的解释第七条"
     for sentence in reading.sentences("dispute"):
         if (either := _EITHER.search(sentence[0])) and not _NO_CHOICE_GIVEN.search(sentence[0]):
@@ -53,8 +63,8 @@ def arbitration_or_court(reading: Reading) -> Iterator[Finding]:
 
 def date_order(reading: Reading) -> Iterator[Finding]:
     contract = reading.contract
-    for span in contract.elements:
-        if kind_of(span.label).endswith("_date") and span.score > 0.5 and is_impossible_date(span.text):
+    for span in contract.mentions(*_DATES):
+        if span.score > _LIKELY and is_impossible_date(span.text):
             yield Finding("date-order", "error", f"{ELEMENTS[span.label].chinese}“{span.text}”不存在", spans(span))
     start, end = contract.start_date, contract.end_date
     if start and end and sure(start) and sure(end) and str(end.value) < str(start.value)[: len(str(end.value))]:
@@ -64,15 +74,10 @@ def date_order(reading: Reading) -> Iterator[Finding]:
 def blank(reading: Reading) -> Iterator[Finding]:
     contract, view = reading.contract, reading.view
     for label, pattern in _BLANK_PATTERNS.items():
-        is_total = label.startswith("total")
+        is_total = ELEMENTS[label].has_currency
         if not (contract.total if is_total else contract.answers(label)) and (key := pattern.search(view.text)):
             name = "合同金额" if is_total else ELEMENTS[label].chinese
             yield Finding("blank", "warning", f"{name}没有填写", (view.to_original(*view.trimmed(*key.span())),))
-
-
-def tracked_changes(reading: Reading) -> Iterator[Finding]:
-    if reading.document.has_revisions:
-        yield Finding("tracked-changes", "warning", "文件里有还没接受的修订，各项取值按接受全部修订后的文字读取")
 
 
 def clause_not_found(reading: Reading) -> Iterator[Finding]:

@@ -1,22 +1,17 @@
 """What the checks share."""
 
-from typing import Any, Protocol
+from typing import Any
 
-from qiyao.contracts.contract import Field
+from qiyao.contracts.field import Field, Span
+from qiyao.contracts.records import Record
 
 SURE = 0.75
-"""The lowest score that a check builds on."""
+"""The lowest score of an element that a check builds on."""
 
 
-class Located(Protocol):
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-
-
-def spans(*parts: Located) -> tuple[tuple[int, int], ...]:
-    return tuple((part.start, part.end) for part in parts)
+def spans(*parts: Span | Record) -> tuple[tuple[int, int], ...]:
+    """The places of those that have one."""
+    return tuple((part.start, part.end) for part in parts if part.start < part.end)
 
 
 def sure(field: Field[Any] | None) -> Any:

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 from qiyao.contracts.checks.evidence import SURE, spans, sure
 from qiyao.contracts.deal import Reading
-from qiyao.contracts.labels import kind_of
-from qiyao.contracts.records import Finding, Item
+from qiyao.contracts.finding import Finding
+from qiyao.contracts.records import Item
 from qiyao.document import fold
 from qiyao.values import NUMBER, SHARE, Money, find_money, parse_number, percent
 
@@ -17,11 +17,12 @@ _BETWEEN_SPELLINGS = re.compile(r"[元圆整正 】]*(?:[(,]|.{0,3}[大小]写)(
 _CUT_BEFORE = re.compile(r"[0-9零壹贰叁肆伍陆柒捌玖拾佰仟十百千万⊗×/],?\s?$")
 _CUT_AFTER = re.compile(r"\s?[0-9零壹贰叁肆伍陆柒捌玖拾佰仟十百千万]")
 _DISCOUNT = re.compile("折[扣后让]|[0-9一二三四五六七八九]折|优惠|让利|下浮|抹零|取整|减免")
+_TOTALS = ("total_in_figures", "total_in_words")
 _NUMBER = re.compile(NUMBER)
 _ROUNDING = 1  # yuan, as contracts often round a sum to the yuan
 _CLEAR = 0.9  # OCR confidence
 
-_VAT_REFORM = date(2016, 5, 1)
+_VAT_REFORM, _VAT_LAW = date(2016, 5, 1), date(2026, 1, 1)
 _NEVER_FLAGGED = {Decimal(rate) / 100 for rate in ("0", "0.5", "1", "1.5", "2", "3", "5", "6")}
 _IN_FORCE = {  # from each day until the next
     _VAT_REFORM: (17, 13, 11),
@@ -32,11 +33,19 @@ _IN_FORCE = {  # from each day until the next
 
 
 def amount_mismatch(reading: Reading) -> Iterator[Finding]:
-    for figures, words in list(_side_by_side(reading)) or _totals(reading):
+    contract = reading.contract
+    overruled = [span for span in contract.elements if span.label in _TOTALS and span.label in contract.corrected]
+    pairs = [
+        pair
+        for pair in _side_by_side(reading)
+        if not any(money.start < span.end and span.start < money.end for money in pair for span in overruled)
+    ]
+    for figures, words in pairs or _totals(reading):
         is_clear = all(reading.document.confidence(*money[:2]) > _CLEAR for money in (figures, words))
         if is_clear and max(figures.value, words.value) / min(figures.value, words.value) not in (1, 10_000):
             message = f"小写金额 {figures.value:,.2f} 与大写金额 {words.value:,.2f} 不一致"
-            yield Finding("amount-mismatch", "error", message, (figures[:2], words[:2]))
+            places = tuple(money[:2] for money in (figures, words) if money.start < money.end)
+            yield Finding("amount-mismatch", "error", message, places)
 
 
 def _side_by_side(reading: Reading) -> Iterator[tuple[Money, Money]]:
@@ -60,7 +69,7 @@ def _side_by_side(reading: Reading) -> Iterator[tuple[Money, Money]]:
 
 def _totals(reading: Reading) -> Iterator[tuple[Money, Money]]:
     figures, words = reading.contract.total_in_figures, reading.contract.total_in_words
-    is_sure = all(span.score >= SURE for span in reading.contract.elements if kind_of(span.label).startswith("total"))
+    is_sure = all(span.score >= SURE for span in reading.contract.mentions(*_TOTALS))
     if is_sure and figures and words and figures.value and words.value and figures.currency == words.currency:
         yield Money(figures.start, figures.end, figures.value, False), Money(words.start, words.end, words.value, True)
 
@@ -105,10 +114,11 @@ def row_sum(reading: Reading) -> Iterator[Finding]:
     amounts = [item.amount for item in contract.items if item.amount and is_read_alike]
     if not contract.total or not (total := sure(contract.total)) or not 0 < len(amounts) == len(contract.items):
         return
-    added, first, last = sum(amounts), contract.items[0], contract.items[-1]
-    if abs(added - total) < _ROUNDING or reading.document.confidence(first.start, last.end) < _CLEAR:
+    added, rows = sum(amounts), spans(*contract.items) or ((0, 0),)
+    first, last = rows[0][0], rows[-1][1]
+    if abs(added - total) < _ROUNDING or reading.document.confidence(first, last) < _CLEAR:
         return
-    edges = [max(first.start - 300, 0), *(edge for span in spans(*contract.items) for edge in span), last.end + 600]
+    edges = [max(first - 300, 0), *(edge for row in rows for edge in row), last + 600]
     around = fold(" ".join(contract.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)))
     unread = [number for number in _numbers(around) if number > 99]
     numbers = {number * scale for number in _numbers(around) for scale in (1, 10_000)}
@@ -122,7 +132,7 @@ def row_sum(reading: Reading) -> Iterator[Finding]:
     )
     if not is_explained:
         message = f"明细金额相加为 {added:,.2f}，与合同金额 {total:,.2f} 不一致"
-        yield Finding("item-arithmetic", "error", message, ((first.start, last.end), *spans(contract.total)))
+        yield Finding("item-arithmetic", "error", message, ((first, last), *spans(contract.total)))
 
 
 def tax_arithmetic(reading: Reading) -> Iterator[Finding]:
@@ -137,8 +147,8 @@ def tax_arithmetic(reading: Reading) -> Iterator[Finding]:
     if abs(net.value + tax.value - total) > Decimal("0.02"):
         message = f"不含税金额 {net.value:,.2f} 加税额 {tax.value:,.2f} 不等于合同金额 {total:,.2f}"
         yield Finding("tax-arithmetic", "error", message, spans(net, tax, contract.total))
-    rates = {span.text for span in contract.elements if span.label == "tax_rate"} | {i.tax_rate for i in contract.items}
-    is_one_rate = len({item.tax_rate for item in contract.items} - {None, rate}) == 0 and len(rates - {None, rate}) == 1
+    rates = {span.text for span in contract.mentions("tax_rate")} | {item.tax_rate for item in contract.items}
+    is_one_rate = len({item.tax_rate for item in contract.items} - {None, rate}) == 0 and len(rates - {None, rate}) <= 1
     if rate and contract.tax_rate and is_one_rate and abs(net.value * rate - tax.value) > _ROUNDING:
         message = f"不含税金额按 {percent(rate)} 算出的税额是 {net.value * rate:,.2f}，但写的是 {tax.value:,.2f}"
         yield Finding("tax-arithmetic", "error", message, spans(net, contract.tax_rate, tax))
@@ -153,22 +163,25 @@ def tax_rate(reading: Reading) -> Iterator[Finding]:
     if day >= _VAT_REFORM and (not contract.total or contract.total.currency == "CNY"):
         current = _IN_FORCE[max(since for since in _IN_FORCE if since <= day)]
         if rate * 100 not in current:
+            provision = "增值税法第十条、第十一条" if day >= _VAT_LAW else "增值税暂行条例第二条及调整税率的公告"
             rates = "、".join(f"{number}%" for number in (*current, 6))
             message = f"{signed.value} 签订时没有 {percent(rate)} 这一档增值税税率（当时为 {rates} 等）"
-            yield Finding("tax-rate", "warning", message, spans(field, signed), "增值税法第十条、第十一条")
+            yield Finding("tax-rate", "warning", message, spans(field, signed), provision)
 
 
 def payment_sum(reading: Reading) -> Iterator[Finding]:
     payments, total = reading.contract.payments, sure(reading.contract.total)
     if len(payments) < 2 or any(payment.kind == "periodic" for payment in payments):
         return
-    text = reading.prose.text[slice(*reading.prose.from_original(payments[0].start, payments[-1].end))]
+    places = spans(*payments) or ((0, 0),)
+    first, last = places[0][0], places[-1][1]
+    text = reading.prose.text[slice(*reading.prose.from_original(first, last))]
     shares, amounts = [p.share for p in payments if p.share], [p.amount for p in payments if p.amount]
-    around = reading.contract.text[max(payments[0].start - 100, 0) : payments[-1].end + 100]
+    around = reading.contract.text[max(first - 100, 0) : last + 100]
     if len(shares) == len(payments) and sum(shares) != 1 and max(shares) < 1:
         # A share that the rules did not take for a payment might be the missing one.
         unread = len(re.findall(SHARE, around)) - len(re.findall("税", around)) > len(shares)
-        unread |= bool(re.search("[余尾]|[付结]清", reading.contract.text[payments[-1].end : payments[-1].end + 40]))
+        unread |= bool(re.search("[余尾]|[付结]清", reading.contract.text[last : last + 40]))
         if not (unread and sum(shares) < 1) and not re.search("各[支付]|[或每抵]|其中", text):
             yield Finding(
                 "payment-sum",

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from qiyao.contracts.checks.evidence import SURE, spans, sure
 from qiyao.contracts.deal import Reading
-from qiyao.contracts.labels import SIDE_NAMES, SIDES, party_label
-from qiyao.contracts.records import Finding
+from qiyao.contracts.finding import Finding
 from qiyao.document import HAN, bare, tidy
+from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, party_label
 from qiyao.values import is_credit_code
 
 _LONGEST_PERSON = 4  # a person who signs may be a representative, or one of two tenants
@@ -22,18 +22,18 @@ def _differ(first: str, second: str) -> bool:
 
 
 def account_holder(reading: Reading) -> Iterator[Finding]:
-    for party in reading.contract.party_a, reading.contract.party_b:
+    for party in reading.contract.parties:
         name, holder = party.name, party.account_name
         if name and holder and sure(name) and sure(holder) and _differ(sure(name), sure(holder)):
-            message = f"{SIDE_NAMES[party.side]}账户的户名“{holder.value}”不是{SIDE_NAMES[party.side]}“{name.value}”"
+            message = f"{party.chinese}账户的户名“{holder.value}”不是{party.chinese}“{name.value}”"
             yield Finding("account-holder", "warning", message, spans(name, holder))
 
 
 def party_mismatch(reading: Reading) -> Iterator[Finding]:
     """Silent unless the other party has a name of its own, or the network may just have mixed the two up."""
-    sure_spans = [span for span in reading.contract.elements if span.score >= SURE]
-    both = [[span for span in sure_spans if span.label == party_label(side, "name")] for side in SIDES]
-    for side, names, others in zip(SIDES, both, reversed(both), strict=True):
+    mentions = (reading.contract.mentions(party_label(side, "name")) for side in MAIN_SIDES)
+    both = [[span for span in names if span.score >= SURE] for names in mentions]
+    for side, names, others in zip(MAIN_SIDES, both, reversed(both), strict=True):
         is_person = [len(bare(name.text)) <= _LONGEST_PERSON for name in names]
         rivals = (name for name, person in zip(names, is_person, strict=True) if not person and not is_person[0])
         if others and (other := next((name for name in rivals if _differ(names[0].text, name.text)), None)):
@@ -42,18 +42,18 @@ def party_mismatch(reading: Reading) -> Iterator[Finding]:
 
 
 def tax_id(reading: Reading) -> Iterator[Finding]:
-    for party in reading.contract.party_a, reading.contract.party_b:
+    for party in reading.contract.parties:
         code = str(sure(party.tax_id)).upper()
         looks_like_one = len(code) == 18 and code.isalnum() and not _PERSONAL_NUMBER.fullmatch(code)
         if party.tax_id and looks_like_one and not is_credit_code(code):
-            message = f"{SIDE_NAMES[party.side]}的统一社会信用代码 {code} 通不过校验，可能写错了"
+            message = f"{party.chinese}的统一社会信用代码 {code} 通不过校验，可能写错了"
             yield Finding("tax-id", "warning", message, spans(party.tax_id), "GB 32100")
 
 
 def more_parties(reading: Reading) -> Iterator[Finding]:
-    if third := _SIGNS_TOO.search(reading.prose.text):
+    if not reading.contract.answer("party_c_name") and (third := _SIGNS_TOO.search(reading.prose.text)):
         place = reading.prose.to_original(*reading.prose.trimmed(*third.span()))
-        yield Finding("more-parties", "note", "合同还有丙方，它的名称和账户不在台账里", (place,))
+        yield Finding("more-parties", "note", "合同还有丙方，它的名称和账户没有读出，可在核对页面里填写", (place,))
 
 
 def copies(reading: Reading) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from qiyao.contracts.records import json_value
+from qiyao.schema.types import json_value
 
 Kind = Literal["changed", "added", "dropped", "moved"]
 

@@ -5,15 +5,16 @@ from typing import Any
 
 from qiyao.contracts.comparison.change import Change, Kind, Place
 from qiyao.contracts.comparison.wording import spell, wording
-from qiyao.contracts.contract import Contract, Field
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.field import Field
 from qiyao.document import fold, tidy
 
 
 def changed_fields(before: Contract, after: Contract, text_changes: list[Change]) -> Iterator[Change]:
     if not text_changes:
         return
-    for label in dict.fromkeys(field.label for field in (*before.fields, *after.fields)):
-        old, new = before.answers(label), after.answers(label)
+    for key, label in {field.spec.key: field.label for field in (*before.fields, *after.fields)}.items():
+        old, new = before.answers(key), after.answers(key)
         old_values, new_values = set(map(_comparable, old)), set(map(_comparable, new))
         if old_values == new_values:
             continue

@@ -5,6 +5,6 @@ Cues label nothing. The network learns how far to trust each.
 
 from qiyao.contracts.cues.blocks import block_at, blocks, column_by_key
 from qiyao.contracts.cues.hints import HINT_SIZES, hints
-from qiyao.contracts.cues.roles import Cast
+from qiyao.contracts.cues.roles import PartyNames
 
-__all__ = ["HINT_SIZES", "Cast", "block_at", "blocks", "column_by_key", "hints"]
+__all__ = ["HINT_SIZES", "PartyNames", "block_at", "blocks", "column_by_key", "hints"]

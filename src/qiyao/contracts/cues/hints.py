@@ -7,7 +7,7 @@ import numpy as np
 from qiyao.contracts.cues.blocks import blocks
 from qiyao.contracts.cues.goods import TITLE_WORD, goods
 from qiyao.contracts.cues.outline import FIRST_TOPIC, TOPICS, options, sections
-from qiyao.contracts.cues.roles import Cast
+from qiyao.contracts.cues.roles import PartyNames
 from qiyao.runtime.features import Ids
 from qiyao.values import find_money
 
@@ -16,12 +16,14 @@ MENTION, BLOCK, BUYER, SECTION, OPTION, MONEY, GOODS = range(7)
 HINT_SIZES = [1 + 2 * len(_PARTIES), 1 + 2 * len(_PARTIES), 3, FIRST_TOPIC + len(TOPICS), 3, 5, 1 + TITLE_WORD]
 
 
-def hints(text: str, cast: Cast) -> Ids:
+def hints(text: str, party_names: PartyNames) -> Ids:
     columns = np.zeros((len(text), len(HINT_SIZES)), np.int64)
-    for mention in cast.mentions:
+    for mention in party_names.mentions:
         columns[mention.start : mention.end, MENTION] = _party_code(mention.party, mention.is_name)
-    _carry(columns[:, BLOCK], [(b.start, _party_code(b.party, b.is_column)) for b in blocks(text, cast.mentions)])
-    columns[:, BUYER] = [None, "A", "B"].index(cast.buyer)
+    _carry(
+        columns[:, BLOCK], [(b.start, _party_code(b.party, b.is_column)) for b in blocks(text, party_names.mentions)]
+    )
+    columns[:, BUYER] = [None, "A", "B"].index(party_names.buyer)
     _carry(columns[:, SECTION], list(sections(text)))
     for start, end, chosen in options(text):
         columns[start:end, OPTION] = 1 + chosen

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from qiyao.contracts.labels import Side
 from qiyao.document import GAP, HAN
+from qiyao.schema.specs import Side
 
 _ORDINALS = {"甲方": "A", "乙方": "B", "丙方": "C", "丁方": "C"}
 _ENDING = "(?:方|人|单位|商|者|户)"
@@ -71,7 +71,7 @@ class Mention(NamedTuple):
     """It opens a block of the party's details, and is no part of a sentence."""
 
 
-class Cast:
+class PartyNames:
     """The words and names that stand for each party in one folded text."""
 
     def __init__(self, text: str) -> None:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from decimal import Decimal
 
 from qiyao.contracts.deal.columns import UNIT, Columns
+from qiyao.contracts.deal.found import FoundItem
 from qiyao.contracts.deal.prose_items import items_in_prose
 from qiyao.contracts.deal.reading import Reading
 from qiyao.contracts.deal.rows import FIGURE, SUMMARY, Row
 from qiyao.contracts.deal.sums import confirmed, items_by_arithmetic, multiplies
 from qiyao.contracts.deal.tables import find_tables
-from qiyao.contracts.records import Item
 from qiyao.document import View
 from qiyao.values import myriads, parse_amount, parse_number, parse_rate
 
@@ -21,14 +21,14 @@ _HEADED_UNIT = re.compile(rf"[(/]({UNIT})\)?$|({UNIT})数?$")
 _SCALED_TABLE = re.compile(r"(?:单位[:为 ]*(?:人民币)?万元|\(万元\))[^\n]{0,12}\n[^\n]*\n[^\n]*$")
 
 
-def find_items(reading: Reading) -> tuple[Item, ...]:
+def find_items(reading: Reading) -> tuple[FoundItem, ...]:
     found = find_tables(reading.view, reading.document.tables)
     tables = [list(_items(columns, rows, reading)) for columns, rows in found]
     tables = [table for table in tables if _holds_goods(table, reading)]
     if any(item.unit_price or item.amount for table in tables for item in table):
         # Beside a priced table, one without prices is a list of parts or a delivery plan.
         tables = [table for table in tables if any(item.unit_price or item.amount for item in table)]
-    items: list[Item] = []
+    items: list[FoundItem] = []
     earlier: set[object] = set()  # an annex may repeat the table
     for table in tables:
         items += [item for item in table if (item.name, item.quantity, item.amount) not in earlier]
@@ -39,14 +39,14 @@ def find_items(reading: Reading) -> tuple[Item, ...]:
     return tuple([_mended(item, multiplied) for item in items] or multiplied or items_in_prose(reading))
 
 
-def _holds_goods(table: list[Item], reading: Reading) -> bool:
+def _holds_goods(table: list[FoundItem], reading: Reading) -> bool:
     """A flat's furniture or a list of drawings has quantities too, but no prices, and the network names none of it."""
     if any(item.unit_price or (item.amount and item.amount > 99) for item in table):
         return True
     return bool(table and reading.subjects_between(*reading.view.from_original(table[0].start, table[-1].end)))
 
 
-def _mended(item: Item, multiplied: list[Item]) -> Item:
+def _mended(item: FoundItem, multiplied: list[FoundItem]) -> FoundItem:
     """A header of two rows, or one that lacks a column, misplaces figures. Three that multiply out are right."""
     index = bisect_left(multiplied, item.start, key=lambda other: other.start)
     if (
@@ -75,7 +75,7 @@ def _with_found_names(columns: Columns, rows: list[Row], reading: Reading) -> Co
     return Columns(columns.headings, {r: p for r, p in columns.places.items() if p != place} | {"name": place})
 
 
-def _items(columns: Columns, rows: list[Row], reading: Reading) -> Iterator[Item]:
+def _items(columns: Columns, rows: list[Row], reading: Reading) -> Iterator[FoundItem]:
     view = reading.view
     numbers = [[parse_number(f[1]) if (f := FIGURE.fullmatch(cell.text)) else None for cell in row] for row in rows[:8]]
     columns = confirmed(_with_found_names(columns, rows, reading), numbers)
@@ -93,12 +93,12 @@ class _Cells:
     def __init__(self, columns: Columns, row: Row, view: View, scaled: bool) -> None:
         self._columns, self._row, self._view, self._scaled = columns, row, view, scaled
 
-    def item(self, name: str) -> Item:
+    def item(self, name: str) -> FoundItem:
         filled = [cell for cell in self._row if cell.text]
         start, end = self._view.to_original(*self._view.trimmed(filled[0].start, filled[-1].end))
         quantity, amount = self.figure("quantity"), self._money("amount")
         count = parse_number(quantity[1]) if quantity else None
-        return Item(
+        return FoundItem(
             name=name,
             model=self.quote("model"),
             unit=self.quote("unit") or self._unit(),

@@ -4,13 +4,13 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
+from qiyao.contracts.deal.found import FoundPayment
 from qiyao.contracts.deal.promises import RECURS, RETENTION, SETTLES, WHOLE, Promise, find_promises
 from qiyao.contracts.deal.reading import Reading
-from qiyao.contracts.records import Payment, PaymentKind, Trigger
 from qiyao.values import DATE, DURATION, parse_duration
 
 # Of several conditions, the first in this order starts the clock.
-_TRIGGERS: dict[Trigger, str] = {
+_TRIGGERS: dict[str, str] = {
     "warranty_end": (
         r"(?:质保|保修|保证|维[护保]|责任|三包|保质|免保|保用|保修.{1,3})期[^,]{0,8}?(?:满|结束|到期|过)|(?:质保|保修)(?:到期|结束)"
         r"|[保证修]金,期满"
@@ -44,7 +44,7 @@ _DEADLINE = re.compile(rf"({DATE})(?:[以之]?前|[支付一])|(?:不[晚迟超]
 _ADVANCE = re.compile("(?<![无不设])预[付存]|订金|定钱|首[付期款]|先[款付]")
 
 
-def find_payments(reading: Reading) -> tuple[Payment, ...]:
+def find_payments(reading: Reading) -> tuple[FoundPayment, ...]:
     found = find_promises(reading)
     promises = _without_echoes(found)
     payments = [_payment(promise, reading) for promise in promises]
@@ -79,19 +79,17 @@ def _says(promise: Promise) -> int:
     return sum(bool(cue.search(promise.text)) for cue in cues)
 
 
-def _payment(promise: Promise, reading: Reading) -> Payment:
+def _payment(promise: Promise, reading: Reading) -> FoundPayment:
     text = _conditions(promise)
     deadline, delays = _DEADLINE.search(text), list(_DELAY.finditer(text))
     due = reading.date(deadline[1] or deadline[2]) if deadline and not RECURS.search(text) else None
     events = _NO_TRIGGER.sub(lambda words: "" if words[0].endswith("款") else words[0][:-2], text)
-    trigger: Trigger = next(
-        (trigger for trigger, pattern in _TRIGGER_PATTERNS.items() if pattern.search(events)), "other"
-    )
+    trigger = next((trigger for trigger, pattern in _TRIGGER_PATTERNS.items() if pattern.search(events)), "other")
     if trigger == "warranty_end":
         delays = [delay for delay in delays if not re.match("[届期]?满|[质保]", text[delay.end() :])]
     delay = parse_duration(delays[-1][1] or "1日") if delays and not due else None
     start, end = reading.prose.to_original(*reading.prose.trimmed(promise.start, promise.end))
-    return Payment(
+    return FoundPayment(
         kind="instalment",
         trigger="date" if due else trigger,
         days=delay.days if delay else None,
@@ -114,7 +112,7 @@ def _conditions(promise: Promise) -> str:
     return counted[0] if counted else text
 
 
-def _with_shares(payments: list[Payment], promises: list[Promise], reading: Reading) -> list[Payment]:
+def _with_shares(payments: list[FoundPayment], promises: list[Promise], reading: Reading) -> list[FoundPayment]:
     """`付至90%` and `余款` as shares of their own, where the other shares are known."""
     paid: Decimal | None = Decimal(0)
     shares: list[Decimal | None] = []
@@ -149,7 +147,7 @@ def _is_everything(promise: Promise, reading: Reading) -> bool:
     return not RECURS.search(promise.text) and bool(WHOLE.search(promise.text) or (total and not is_part))
 
 
-def _with_kinds(payments: list[Payment], promises: list[Promise]) -> list[Payment]:
+def _with_kinds(payments: list[FoundPayment], promises: list[Promise]) -> list[FoundPayment]:
     kinds = [
         _named_kind(payment, promise, index == 0)
         for index, (payment, promise) in enumerate(zip(payments, promises, strict=True))
@@ -161,7 +159,7 @@ def _with_kinds(payments: list[Payment], promises: list[Promise]) -> list[Paymen
     ]
 
 
-def _named_kind(payment: Payment, promise: Promise, is_first: bool) -> PaymentKind | None:
+def _named_kind(payment: FoundPayment, promise: Promise, is_first: bool) -> str | None:
     text = promise.text
     if re.search("定金(?![抵顶])", text) and not promise.is_rest:
         return "deposit"

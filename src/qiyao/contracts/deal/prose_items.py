@@ -7,8 +7,8 @@ from decimal import Decimal
 from itertools import islice
 
 from qiyao.contracts.deal.columns import UNIT
+from qiyao.contracts.deal.found import FoundItem
 from qiyao.contracts.deal.reading import Reading
-from qiyao.contracts.records import Item
 from qiyao.document import HAN
 from qiyao.values import COUNT, MONEY, NUMBER, myriads, parse_amount, parse_count, parse_number
 
@@ -41,7 +41,7 @@ _NOT_A_PRICE = re.compile("违约|赔|[扣罚加减]|超[出过]|押金|运费|�
 _MOST_NAMES, _MOST_MENTIONS, _REACH = 40, 12, 90
 
 
-def items_in_prose(reading: Reading) -> Iterator[Item]:
+def items_in_prose(reading: Reading) -> Iterator[FoundItem]:
     text = reading.prose.text
     subjects = [text[slice(*reading.place(subject))] for subject in reading.contract.subject]
     listed = (name[1] for name in _LISTED.finditer(text) if not _NOT_A_NAME.search(name[1]))
@@ -55,7 +55,7 @@ def items_in_prose(reading: Reading) -> Iterator[Item]:
     return _priced_in_turn(sorted(found, key=lambda item: item.start), text)
 
 
-def _priced_in_turn(items: list[Item], text: str) -> Iterator[Item]:
+def _priced_in_turn(items: list[FoundItem], text: str) -> Iterator[FoundItem]:
     """`单价依次为8.5元、6元、46元`."""
     listed = _IN_TURN.search(text)
     prices = [parse_number(price) for price in re.findall(NUMBER, listed[1])] if listed else []
@@ -64,7 +64,7 @@ def _priced_in_turn(items: list[Item], text: str) -> Iterator[Item]:
     return (replace(item, unit_price=price) for item, price in zip(items, prices, strict=True))
 
 
-def _item(reading: Reading, name: str, others: re.Pattern[str], alone: bool) -> Item | None:
+def _item(reading: Reading, name: str, others: re.Pattern[str], alone: bool) -> FoundItem | None:
     """The first quantity and price that follow a mention of the name. The only name may take them from anywhere."""
     text = reading.prose.text
     mentions = list(islice(re.finditer(re.escape(name), text), _MOST_MENTIONS))
@@ -93,7 +93,7 @@ def _item(reading: Reading, name: str, others: re.Pattern[str], alone: bool) -> 
     start, end = reading.prose.to_original(min(part.start() for part in parts), max(part.end() for part in parts))
     unit_price = _count(price["price"] + (price["scale"] or "")) if price else None
     stated = parse_amount(amount[1]) if amount else None
-    return Item(
+    return FoundItem(
         name=reading.prose.quote(*nearest.span()),
         model=reading.prose.quote(*model.span(1)) if model else None,
         unit=reading.prose.quote(*quantity.span("unit")) if quantity else price["per"] if price else None,

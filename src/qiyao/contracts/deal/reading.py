@@ -4,10 +4,11 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from qiyao.contracts.contract import Contract, Span
-from qiyao.document import GAP, Document, View
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.field import Span
+from qiyao.document import GAP, View
 from qiyao.values import YearMonth, parse_date
 
 _NEW_LINE = r"第.{1,4}[条章]|[一二三四五六七八九十]{1,3}[、.]|\(.{1,2}\)|[0-9]{1,2}[、.)]|[①-⑳□☑]|[^\n,。;]{2,12}:"
@@ -18,14 +19,23 @@ _NOISE = re.compile(
 SENTENCE = re.compile(r"[^。;\n]+")
 
 
+@lru_cache(maxsize=1)  # the deal and then the checks ask for the same one
+def _prose(view: View) -> View:
+    return view.without(_NOISE)
+
+
 class Reading:
-    def __init__(self, contract: Contract, document: Document, view: View) -> None:
-        self.contract, self.document, self.view = contract, document, view
+    def __init__(self, contract: Contract) -> None:
+        self.contract, self.document, self.view = contract, contract.document, contract.document.view
 
     @cached_property
     def prose(self) -> View:
         """Without padding, hard line wraps and the options that a form has left unticked."""
-        return self.view.without(_NOISE)
+        return _prose(self.view)
+
+    def evidence(self, start: int, end: int, score: float) -> Span:
+        """A range of the original text. Its score falls where OCR was unsure."""
+        return Span.within(self.document, "", start, end, round(score * self.document.confidence(start, end), 3))
 
     @cached_property
     def subject_places(self) -> list[tuple[int, int]]:

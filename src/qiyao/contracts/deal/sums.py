@@ -6,8 +6,8 @@ from decimal import Decimal
 from itertools import combinations, permutations
 
 from qiyao.contracts.deal.columns import FIGURES, UNIT, Columns
+from qiyao.contracts.deal.found import FoundItem
 from qiyao.contracts.deal.reading import Reading
-from qiyao.contracts.records import Item
 from qiyao.document import GAP
 from qiyao.values import NUMBER, parse_amount, parse_number
 
@@ -44,7 +44,7 @@ def confirmed(columns: Columns, numbers: Sequence[Sequence[Decimal | None]]) -> 
     return Columns(columns.headings, columns.places | dict(zip(FIGURES, best, strict=True)))
 
 
-def items_by_arithmetic(reading: Reading) -> Iterator[Item]:
+def items_by_arithmetic(reading: Reading) -> Iterator[FoundItem]:
     """Rows without a header, or whose cells OCR has run together. Each starts at a name that the network found."""
     view, names = reading.view, reading.subject_places
     for (start, end), (following, _) in zip(names, [*names[1:], (len(view.text), 0)], strict=False):
@@ -53,7 +53,7 @@ def items_by_arithmetic(reading: Reading) -> Iterator[Item]:
                 first, last = view.to_original(start, last)
                 money = parse_amount(f"{amount:f}")
                 name = view.quote(start, end)
-                yield Item(
+                yield FoundItem(
                     name=name, unit=unit, quantity=quantity, unit_price=price, amount=money, start=first, end=last
                 )
                 break

@@ -1,15 +1,16 @@
 """The terms beside the price: tax, term, renewal, delivery, warranty, forum."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
+from qiyao.contracts.deal import scores
 from qiyao.contracts.deal.kinds import kind_of_contract
 from qiyao.contracts.deal.reading import SENTENCE, Reading
-from qiyao.contracts.records import Term
-from qiyao.document import HAN
+from qiyao.contracts.field import Event, Field
+from qiyao.document import HAN, fold
+from qiyao.schema.specs import TERMS
 from qiyao.values import DATE, DURATION, MONEY, NUMBER, Duration, parse_amount, parse_duration
 
 _SUM = (
@@ -62,26 +63,51 @@ _FORUM = re.compile(
 )
 _NO_PLACE = re.compile(rf"(?:相[关应]|具?有管辖权|有关|依法|人民|中国|的|当地|给|经济|合同)*(?:{_BODY})")
 _AMENDS = re.compile(r"(?:编号|合同号)[为是:“(]*(?P<value>[^\s,。;、”)的《]*[0-9](?:[^\s,。;、”()的《]|\([^()]*\))*)")
+_SIGNED = "(?:签[订定署字约]|生效)"
+_FROM_SIGNING = re.compile(f"(?:{_SIGNED}|盖章)[^,。]{{0,4}}[起始]")  # 自签订之日起
+_AFTER_SIGNING = re.compile(f"{_SIGNED}.{{0,6}}$")  # 合同生效后
 
 
-def find_terms(reading: Reading, decided: Mapping[str, Term | None]) -> dict[str, Term]:
-    contract, find = reading.contract, _Finder(reading)
-    terms = {"kind": decided.get("kind", _kind(reading))}
+class Term(NamedTuple):
+    value: Any
+    start: int
+    end: int
+
+
+def find_terms(reading: Reading) -> list[Field[Any]]:
+    find = _Finder(reading)
+    terms = {"kind": _kind(reading)}
+    kind = reading.contract.value("kind") or (terms["kind"] and terms["kind"].value)
     net, tax = find.breakdown()
     terms["net_amount"] = net or find.first([_NET], parse_amount)
     terms["tax_amount"] = tax or find.first([_TAX], parse_amount)
-    terms["duration"] = duration = find.first(
-        _DURATIONS, parse_duration, outside=("warranty", "confidentiality", "breach")
-    )
-    duration = decided.get("duration", duration)
-    terms["derived_end_date"] = _end_date(reading, duration) if duration and not contract.end_date else None
+    terms["duration"] = find.first(_DURATIONS, parse_duration, outside=("warranty", "confidentiality", "breach"))
     terms["renewal"], terms["renewal_notice"] = find.renewal()
-    if (kind := terms["kind"] and terms["kind"].value) not in ("lease", "construction", "confidentiality"):
+    if kind not in ("lease", "construction", "confidentiality"):
         terms["delivery_deadline"] = find.delivery()
     terms["warranty_period"] = find.warranty()
     terms["forum"] = find.forum()
     terms["amends"] = find.amended() if kind == "supplement" else None
-    return {label: term for label, term in (terms | dict(decided)).items() if term}
+    return [_field(label, term, reading) for label, term in terms.items() if term]
+
+
+def _field(label: str, term: Term, reading: Reading) -> Field[Any]:
+    evidence = reading.evidence(term.start, term.end, scores.TERM)
+    start = runs_from(label, reading, term.start, term.end) if isinstance(term.value, Duration) else None
+    return Field.of(TERMS[label], term.value, evidence, "rule", derived=label == "kind", runs_from=start)
+
+
+def runs_from(label: str, reading: Reading, start: int, end: int) -> Event | None:
+    """The event that starts the length of time which stands in a range of the text, by the words around it."""
+    text = reading.contract.text
+    if label == "duration":
+        at, _ = reading.prose.from_original(start, end)
+        return "signing" if _FROM_SIGNING.search(reading.prose.text[max(at - 40, 0) : at + 40]) else None
+    if label == "delivery_deadline":
+        return "signing" if _AFTER_SIGNING.search(text[max(start - 12, 0) : start]) else None
+    if label == "warranty_period":
+        return "acceptance" if "验收" in text[max(start - 24, 0) : end + 24] else None
+    return None
 
 
 def _value_start(match: re.Match[str]) -> int:
@@ -91,21 +117,7 @@ def _value_start(match: re.Match[str]) -> int:
 def _kind(reading: Reading) -> Term | None:
     if not (title := reading.contract.title):
         return None
-    kind = kind_of_contract(reading.prose.text[slice(*reading.place(title))], reading.prose.text)
-    return Term(kind, title.text, title.start, title.end, derived=True)
-
-
-def _end_date(reading: Reading, duration: Term) -> Term | None:
-    """From the start date or, where the term is said to run from signing, from the signing date."""
-    contract, (start, _) = reading.contract, reading.prose.from_original(duration.start, duration.end)
-    from_signing = re.search(
-        "(?:签[订定署字约]|生效|盖章)[^,。]{0,4}[起始]", reading.prose.text[max(start - 40, 0) : start + 40]
-    )
-    first = contract.start_date or (contract.signing_date if from_signing else None)
-    if not first or not isinstance(first.value, date) or not isinstance(duration.value, Duration):
-        return None
-    last = duration.value.last_day(first.value)
-    return replace(duration, value=last, derived=True) if last else None
+    return Term(kind_of_contract(fold(str(title.value)), reading.prose.text), title.start, title.end)
 
 
 class _Finder:
@@ -123,8 +135,7 @@ class _Finder:
         return (self._term(match, value) for match in matches if (value := parse(match["value"])))
 
     def _term(self, match: re.Match[str], value: Any) -> Term:
-        start, end = self._prose.to_original(*match.span("value" if match.re.groupindex else 0))
-        return Term(value, self._prose.original[start:end], start, end)
+        return Term(value, *self._prose.to_original(*match.span("value" if match.re.groupindex else 0)))
 
     def _in(self, label: str, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         for sentence in self._reading.sentences(label):

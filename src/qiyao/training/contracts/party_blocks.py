@@ -2,7 +2,8 @@
 
 from random import Random
 
-from qiyao.contracts.labels import ELEMENTS, SIDE_NAMES, SIDES, Side, party_label
+from qiyao.contracts.labels import ELEMENTS
+from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, Side, party_label
 from qiyao.training.contracts.inventor import Inventor
 from qiyao.training.contracts.recombine import ROLE_PAIRS
 from qiyao.training.corpus.example import Example
@@ -65,13 +66,13 @@ def _roles(example: Example) -> dict[Side, str] | None:
     pair = next(pairs, None)
     if not pair or (SIDE_NAMES["A"] in example.text) != (pair[0] == SIDE_NAMES["A"]):
         return None
-    return dict(zip(SIDES, pair, strict=True))
+    return dict(zip(MAIN_SIDES, pair, strict=True))
 
 
 class _Block:
     def __init__(self, example: Example, roles: dict[Side, str], inventor: Inventor, random: Random) -> None:
         self._example, self._roles, self._inventor, self._random = example, roles, inventor, random
-        self._filled = {side: random.choice([1, 1, 1, 0.8, 0.5, 0]) for side in SIDES}
+        self._filled = {side: random.choice([1, 1, 1, 0.8, 0.5, 0]) for side in MAIN_SIDES}
         self._colon = random.choice(["：", "：", "：", ": ", "\t", " "])
 
     def both_parties(self) -> str:
@@ -79,7 +80,7 @@ class _Block:
         rows = [(kind, random.choice(keys.split())) for kind, keys in _ROWS if random.random() < 0.6]
         if random.random() < 0.4:
             random.shuffle(rows)
-        sides = SIDES if random.random() < 0.7 else SIDES[::-1]
+        sides = MAIN_SIDES if random.random() < 0.7 else MAIN_SIDES[::-1]
         seal = random.choice(["", "", "（盖章）", "（章）", "（公章）"])
         layout = random.choice(["columns"] * 4 + ["stacked", "prose", "table", "names"])
         if layout == "table":
@@ -103,7 +104,7 @@ class _Block:
     def account(self) -> str:
         """The payee's account, or the payer's invoice details, as they stand in a payment clause."""
         random = self._random
-        payer, payee = SIDES if self._example.buyer == "A" else SIDES[::-1]
+        payer, payee = MAIN_SIDES if self._example.buyer == "A" else MAIN_SIDES[::-1]
         side, other, leads = (payee, payer, _ACCOUNT_LEADS) if random.random() < 0.7 else (payer, payee, _INVOICE_LEADS)
         kinds = {"account_name", "bank", "account_number", random.choice(["", "-account_number"])}
         if side == payer:

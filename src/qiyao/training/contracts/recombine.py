@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from qiyao.contracts.labels import CLAUSES, ELEMENTS, PARTY_LABELS, party_label
+from qiyao.contracts.labels import CLAUSES, ELEMENTS, PARTY_LABELS
+from qiyao.schema.specs import party_label
 from qiyao.training.corpus.example import Edit, Example, Mark
 from qiyao.values.numerals import spell_count
 

@@ -3,8 +3,9 @@
 import re
 from dataclasses import replace
 
-from qiyao.contracts.labels import CLAUSES, ELEMENTS, SIDE_NAMES, party_label
+from qiyao.contracts.labels import CLAUSES, ELEMENTS
 from qiyao.document import fold
+from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, party_label
 from qiyao.training.corpus.example import Example
 
 # Where the paper's table 1 words a label in its own way.
@@ -19,11 +20,11 @@ def _key(name: str) -> str:
     return name[-2:] + name[:-2] if name.endswith(("甲方", "乙方")) else name
 
 
-_LABELS = {_key(alias): name for name, label in (ELEMENTS | CLAUSES).items() for alias in (name, *label)}
+_LABELS = {_key(alias): label for label, row in (ELEMENTS | CLAUSES).items() for alias in (label, row.tag, row.chinese)}
 _LABELS |= _PAPER_NAMES
 _LABELS |= {
     SIDE_NAMES[side] + alias: party_label(side, detail)
-    for side in SIDE_NAMES
+    for side in MAIN_SIDES
     for alias, detail in _PAPER_DETAILS.items()
 }
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from qiyao.contracts.cues import Cast, hints
+from qiyao.contracts.cues import PartyNames, hints
 from qiyao.contracts.labels import NEUTRAL_PREFIX, PARTY_LABELS
 from qiyao.document import View
 from qiyao.runtime.features import no_hints
@@ -35,7 +35,7 @@ def to_sample(example: Example, config: Config, doubts: Mapping[str, float] | No
     chances = {_tagged_as(label, example, config): chance for label, chance in (doubts or {}).items()}
     return Sample(
         view.text,
-        hints(view.text, Cast(view.text)) if config.hint_width else no_hints(view.text),
+        hints(view.text, PartyNames(view.text)) if config.hint_width else no_hints(view.text),
         {name: targets for name, targets in tasks.items() if getattr(config, name)},
         chances | {_ENTITY: max(chances.values(), default=0)},
     )

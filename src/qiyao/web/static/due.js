@@ -17,13 +17,13 @@ export async function dueView() {
   return h("section.page", h("div.bar", select(SPANS, days, reload), note, calendar), results);
 }
 
-function row({ date, kind, what, amount, contract }) {
+function row({ date, kind, what, amount, doubtful, contract }) {
   const left = Math.round((new Date(`${date}T00:00`) - new Date().setHours(0, 0, 0, 0)) / 864e5);
   const countdown = left < 0 ? tag(`已过 ${-left} 天`, "bad") : tag(left ? `还有 ${left} 天` : "今天", left <= 14 ? "doubtful" : "");
   return h(
     "tr",
     h("td.date", date),
-    h("td", countdown),
+    h("td", countdown, doubtful && tag("依据待核对", "doubtful")),
     h("td", wording[kind], what !== wording[kind] && h("small", what)),
     h("td", contractLink(contract), h("small", contract.number)),
     h("td", contract.counterparty),

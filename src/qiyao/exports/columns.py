@@ -1,0 +1,65 @@
+"""The columns of the sheet that has a row for each contract."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.labels import ELEMENTS
+from qiyao.document import tidy
+from qiyao.exports.cells import Cell, cell_of
+from qiyao.schema.specs import MAIN_SIDES, SPECS, Spec
+from qiyao.schema.types import Code
+
+STATUSES = {"ok": "已读取", "partial": "部分读取", "failed": "失败"}
+
+
+class Column(NamedTuple):
+    header: str
+    width: int
+    cell: Callable[[Any], Cell]
+    """Of a contract, or of a ledger's entry."""
+    holds_codes: bool = False
+    """What a clerk types into an empty cell must stay text, as an account number must."""
+
+
+def field_column(spec: Spec) -> Column:
+    width = spec.width or 2 * len(spec.chinese) + 4
+    return Column(
+        spec.chinese, width, lambda contract: cell_of(*contract.answers(spec.key)), isinstance(spec.type, Code)
+    )
+
+
+def file_cell(contract: Contract) -> Cell:
+    return Cell(f"{contract.source}（第 {contract.part} 份）" if contract.part else contract.source)
+
+
+def _in_words(contract: Contract) -> Cell:
+    words = contract.total_in_words
+    return Cell(tidy(words.text) or words.value, words.doubtful) if words else Cell(None)
+
+
+def _findings(contract: Contract) -> Cell:
+    return Cell("；".join(finding.message for finding in contract.open_findings) or None)
+
+
+def _further_parties(contract: Contract) -> Cell:
+    fields = [field for field in contract.values if field.spec.side and field.spec.side not in MAIN_SIDES]
+    details = "；".join(f"{field.spec.chinese}：{cell_of(field)}" for field in fields)
+    return Cell(details or None, any(field.doubtful for field in fields))
+
+
+_LEADING = ["title", "contract_number", "party_a_name", "party_b_name", "subject", "buyer"]
+_OTHERS = [spec for spec in ELEMENTS.values() if spec.label not in _LEADING and not spec.has_currency]
+
+COLUMNS = [
+    Column("文件", 30, file_cell),
+    Column("状态", 10, lambda contract: Cell(STATUSES[contract.status], bool(contract.problems))),
+    *(field_column(SPECS[label]) for label in _LEADING),
+    Column("合同金额", 18, lambda contract: cell_of(contract.total)),
+    Column("币种", 8, lambda contract: Cell(contract.total.currency if contract.total else None)),
+    Column("金额大写", 30, _in_words),
+    Column("检查结果", 40, _findings),
+    *map(field_column, _OTHERS),
+    Column("问题", 60, lambda contract: Cell("；".join(contract.problems) or None, bool(contract.problems))),
+]
+FURTHER_PARTIES = Column("其他当事人", 40, _further_parties)

@@ -1,0 +1,169 @@
+"""Take a person's decision on a field, a record or a finding. It outlasts any later reading."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.decisions import apply_decisions
+from qiyao.contracts.field import Field, nowhere
+from qiyao.contracts.finding import FINDINGS
+from qiyao.contracts.records import RECORD_TYPES, Record
+from qiyao.errors import ConflictError, InvalidValueError, LedgerError, NotFoundError
+from qiyao.ledger.entry import load_entry, load_stored
+from qiyao.ledger.record_ids import next_id
+from qiyao.ledger.refresh import refresh
+from qiyao.ledger.storage import contracts, decisions, settings, summaries
+from qiyao.ledger.storage.connection import Connection
+from qiyao.ledger.typed_values import as_confirmed, check_fits, from_selection, from_typing
+from qiyao.schema.specs import SPECS, Spec
+from qiyao.schema.types import json_value
+
+Action = Literal["confirm", "correct", "reset", "remove", "dismiss"]
+NEW = "new"
+"""In place of a record's id, it adds a record."""
+_LONGEST = 2000
+
+
+@dataclass(frozen=True)
+class Decision:
+    """To correct, give `start` and `end` (code points of the text), or type `text`. Neither clears the value."""
+
+    key: str
+    """`title`, `column:经办人`, `payments/2`, `payments/2/amount`, `payments/new/amount` or `findings/ID`."""
+    action: Action
+    revision: int | None
+    """Of the contract as the person saw it. If it has changed since, the decision is refused."""
+    who: str
+    text: str = ""
+    start: int = 0
+    end: int = 0
+
+
+def check_revision(connection: Connection, id: int, revision: int | None) -> None:
+    if revision not in (None, contracts.revision(connection, id)):
+        who = next((row.who for row in decisions.history(connection, id, 1)), "别人")
+        raise ConflictError(f"{who} 刚改过这份合同，你的改动没有保存。请看过最新内容再改")
+
+
+def decide(connection: Connection, id: int, decision: Decision) -> None:
+    """Inside a transaction."""
+    if max(len(decision.text), len(decision.who), decision.end - decision.start) > _LONGEST:
+        raise InvalidValueError(f"内容超过 {_LONGEST} 字的上限")
+    check_revision(connection, id, decision.revision)
+    _Editor(connection, id, decision).run()
+
+
+class _Editor:
+    def __init__(self, connection: Connection, id: int, decision: Decision) -> None:
+        self.connection, self.id, self.decision = connection, id, decision
+        self.settings = settings.load(connection)
+        self.reading, self.decided = load_stored(connection, id)
+        self.contract = apply_decisions(self.reading, self.decided)  # own fields stay text, as they are stored
+
+    def run(self) -> None:
+        key, group = self.decision.key, self.decision.key.partition("/")[0]
+        if group == FINDINGS:
+            before = after = self._decide_finding()
+            refresh(self.connection, self.id, self.settings)
+        else:
+            key = self._decide_record(RECORD_TYPES[group]) if group in RECORD_TYPES else self._decide_field()
+            refresh(self.connection, self.id, self.settings)
+            before, after = (
+                _state(self.contract, key),
+                _state(apply_decisions(*load_stored(self.connection, self.id)), key),
+            )
+        contracts.next_revision(self.connection, self.id)
+        decisions.note(self.connection, self.id, key, self.decision.action, before, after, self.decision.who)
+
+    def _allow(self, *actions: Action) -> None:
+        if self.decision.action not in actions:
+            raise LedgerError(f"{self.decision.key} 不能 {self.decision.action}，只能 {'、'.join(actions)}")
+
+    def _entered(self, spec: Spec, current: list[Field[Any]]) -> list[Field[Any]]:
+        decision = self.decision
+        if decision.action == "confirm":
+            return list(map(as_confirmed, current))
+        if not (decision.start or decision.end):
+            return from_typing(spec, decision.text, current, self.contract)
+        selected = from_selection(spec, decision.start, decision.end, self.contract)
+        return [*(as_confirmed(old) for old in current if spec.several and old.value != selected.value), selected]
+
+    def _decide_field(self) -> str:
+        key = self.decision.key
+        if not (spec := (SPECS | {own.key: own for own in self.settings.own_fields}).get(key)):
+            raise LedgerError(f"没有 {key} 这一项")
+        self._allow("confirm", "correct", "reset")
+        if self.decision.action == "reset":
+            decisions.delete(self.connection, self.id, key)
+            return key
+        fields = self._entered(spec, self.contract.answers(key))
+        for field in fields:
+            if spec.group == "own":
+                check_fits(spec, str(field.value))
+            elif key == "parent":
+                self._check_parent(field.value)
+        is_as_read = [(f.value, f.currency) for f in fields] == [
+            (f.value, f.currency) for f in self.reading.answers(key)
+        ]
+        decisions.save_fields(self.connection, self.id, key, "confirm" if is_as_read else "correct", fields)
+        return key
+
+    def _check_parent(self, parent: Any) -> None:
+        other = summaries.find(self.connection, parent)
+        if not other or self.id in (other.id, other.parent):
+            raise InvalidValueError(f"不能关联到第 {parent} 号：台账里没有它，它就是本合同，或者它已关联到本合同")
+
+    def _decide_record(self, kind: type[Record]) -> str:
+        _, number, label = (*self.decision.key.split("/", 2), "", "")[:3]
+        record = self._record(kind, number)
+        if self.decision.action == "reset":
+            decisions.delete(self.connection, self.id, record.key)
+            return record.key
+        if not label:
+            self._allow("confirm", "remove", "reset")
+        elif label in kind.parts:
+            self._allow("confirm", "correct", "reset")
+        else:
+            raise LedgerError(f"没有 {self.decision.key} 这一项")
+        if self.decision.action != "remove":
+            labels = [label] if label else kind.parts
+            record = record.with_fields({part: self._decided_part(record, part) for part in labels})
+        decisions.save_record(self.connection, self.id, self.decision.action, record, self.contract.document)
+        return record.key
+
+    def _record(self, kind: type[Record], number: str) -> Record:
+        known = [*self.reading.records, *self.decided.records.values()]
+        if number == NEW:
+            self._allow("correct")
+            if not (self.decision.text.strip() or self.decision.end):
+                raise InvalidValueError("请填写内容")
+            return kind(next_id(known, kind.group), {})
+        wanted = f"{kind.group}/{number}"
+        if not (record := next((r for r in (*self.contract.records, *known) if r.key == wanted), None)):
+            raise NotFoundError(f"没有 {wanted} 这一项")
+        return record
+
+    def _decided_part(self, record: Record, label: str) -> Field[Any]:
+        """A part that is cleared, or confirmed as absent, is a field without a value."""
+        spec = record.parts[label]
+        entered = self._entered(spec, [record.fields[label]] if label in record.fields else [])
+        return entered[0] if entered else Field.of(spec, None, nowhere(1.0), "person")
+
+    def _decide_finding(self) -> str:
+        """Returns its message."""
+        self._allow("dismiss", "reset")
+        findings = load_entry(self.connection, self.id, self.settings).findings
+        if not (finding := next((found for found in findings if found.key == self.decision.key), None)):
+            raise NotFoundError("这条检查结果已经不在了")
+        if self.decision.action == "dismiss":
+            decisions.save_dismissal(self.connection, self.id, finding.key)
+        else:
+            decisions.delete(self.connection, self.id, finding.key)
+        return finding.message
+
+
+def _state(contract: Contract, key: str) -> Any:
+    """What the history keeps: a record's values by part, or a field's values in a list."""
+    if key.partition("/")[0] in RECORD_TYPES:
+        return next((record.values_to_json() for record in contract.records if record.key == key), None)
+    return [{"value": json_value(field.value), "currency": field.currency} for field in contract.answers(key)]

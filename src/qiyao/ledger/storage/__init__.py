@@ -1,0 +1,1 @@
+"""All of the ledger's SQL, apart from its migrations. A module for each group of tables."""

@@ -1,0 +1,41 @@
+"""What a ledger knows of its owner."""
+
+import json
+from dataclasses import dataclass, field
+
+from qiyao.document import bare
+from qiyao.ledger.storage.connection import Connection
+from qiyao.ledger.storage.encoding import to_text
+from qiyao.schema.specs import Spec, own_spec
+
+PAID = own_spec("已付", "amount")
+"""The column whose amount settles the earliest payments."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    our_names: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=lambda: ["经办人", PAID.label, "备注"])
+    """The names of the user's own fields."""
+    aliases: dict[str, str] = field(default_factory=dict)
+    """From a name in the news to a party's full name."""
+    column_types: dict[str, str] = field(default_factory=dict)
+    """Of the columns that are not text."""
+
+    @property
+    def our_keys(self) -> set[str]:
+        return {bare(name) for name in self.our_names} - {""}
+
+    @property
+    def own_fields(self) -> list[Spec]:
+        types = self.column_types | {PAID.label: PAID.type.name}
+        return [own_spec(name, types.get(name, "text")) for name in self.columns]
+
+
+def load(connection: Connection) -> Settings:
+    return Settings(**{name: json.loads(content) for name, content in connection.execute("SELECT * FROM settings")})
+
+
+def save(connection: Connection, settings: Settings) -> None:
+    rows = ([name, to_text(content)] for name, content in vars(settings).items())
+    connection.executemany("REPLACE INTO settings VALUES (?, ?)", rows)

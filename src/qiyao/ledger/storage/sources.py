@@ -1,0 +1,56 @@
+"""The files that were added. A source is a file, or one contract's photos, and is known by its content."""
+
+from typing import NamedTuple
+
+from qiyao.errors import NotFoundError
+from qiyao.ledger.storage.connection import Connection
+from qiyao.ledger.storage.encoding import storable
+
+_COLUMNS = "sources.id, digest, name, reader, parts"
+
+
+class StoredSource(NamedTuple):
+    id: int
+    digest: str
+    name: str
+    reader: str
+    parts: int
+
+
+def by_digest(connection: Connection, digest: str) -> StoredSource | None:
+    row = connection.execute(f"SELECT {_COLUMNS} FROM sources WHERE digest = ?", [digest]).fetchone()
+    return StoredSource(*row) if row else None
+
+
+def of_contract(connection: Connection, id: int) -> StoredSource:
+    query = f"SELECT {_COLUMNS} FROM sources JOIN contracts ON source = sources.id WHERE contracts.id = ?"
+    if not (row := connection.execute(query, [id]).fetchone()):
+        raise NotFoundError(f"台账里没有第 {id} 号合同")
+    return StoredSource(*row)
+
+
+def every_source(connection: Connection) -> list[StoredSource]:
+    return [StoredSource(*row) for row in connection.execute(f"SELECT {_COLUMNS} FROM sources ORDER BY id")]
+
+
+def files(connection: Connection, source: int) -> list[bytes]:
+    rows = connection.execute("SELECT data FROM files WHERE source = ? ORDER BY position", [source])
+    return [data for (data,) in rows]
+
+
+def insert(connection: Connection, digest: str, name: str, contents: list[bytes]) -> StoredSource:
+    """As yet unread."""
+    statement = "INSERT INTO sources (digest, name, reader, parts) VALUES (?, ?, '', 0)"
+    id = connection.execute(statement, [digest, storable(name)]).lastrowid or 0
+    connection.executemany("INSERT INTO files VALUES (?, ?, ?)", ([id, *file] for file in enumerate(contents)))
+    return StoredSource(id, digest, name, "", 0)
+
+
+def mark_read(connection: Connection, source: int, name: str, reader: str, parts: int) -> None:
+    statement = "UPDATE sources SET name = ?, reader = ?, parts = ? WHERE id = ?"
+    connection.execute(statement, [storable(name), reader, parts, source])
+
+
+def delete_if_unused(connection: Connection, source: int) -> None:
+    statement = "DELETE FROM sources WHERE id = :id AND NOT EXISTS (SELECT 1 FROM contracts WHERE source = :id)"
+    connection.execute(statement, {"id": source})
