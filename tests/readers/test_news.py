@@ -146,3 +146,23 @@ def test_what_a_csv_writer_wrote_reads_back(tmp_path_factory, texts):
     csv.writer(content := io.StringIO()).writerows([("id", "text"), *enumerate(texts)])
     (path := tmp_path_factory.getbasetemp() / "a.csv").write_bytes(content.getvalue().encode())
     assert [row.text for row in read_news(path)] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "公司,内容\n恒川实业有限公司,账户被冻结\n砚峰控股,砚峰控股获奖\n无,大盘上涨"),
+        ("a.csv", "风险信息,企业名称\n账户被冻结,恒川实业有限公司\n砚峰控股获奖,砚峰控股\n大盘上涨,"),
+        (
+            "a.jsonl",
+            '{"company": "恒川实业有限公司", "text": "账户被冻结"}\n'
+            '{"公司": "砚峰控股", "text": "砚峰控股获奖"}\n{"company": null, "text": "大盘上涨"}',
+        ),
+    ],
+)
+def test_a_company_in_its_own_column_heads_a_text_that_lacks_it(read, name, content):
+    assert [text for _, text in read(name, content)] == ["恒川实业有限公司\n账户被冻结", "砚峰控股获奖", "大盘上涨"]
+
+
+def test_a_category_is_not_taken_for_a_company_columns_name(read):
+    assert read("a.csv", f"供应商,{TEXTS[0]}\n客户,{TEXTS[1]}") == [(1, TEXTS[0]), (2, TEXTS[1])]
