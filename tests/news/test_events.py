@@ -1,4 +1,5 @@
 import json
+import re
 
 import openpyxl
 import pytest
@@ -6,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import qiyao
-from qiyao.news.event import Event, stance_of
+from qiyao.news.event import Event
 from qiyao.news.pieces import LONGEST, pieces
+from qiyao.news.stance import stance_of
+from qiyao.news.subjects import may_be_company
 from qiyao.news.types import SEVERITIES
 
 GLUED = "金宇集团(600201)第二大股东减持319万股特锐德(300001):业绩暂时下滑不改充电业务良好预期"
@@ -45,10 +48,29 @@ def test_a_text_gives_the_same_in_any_company():
 
 @pytest.mark.parametrize(
     ("text", "stance"),
-    [("恒川否认财务造假", "denied"), ("网传恒川资金链断裂", "rumoured"), ("恒川涉嫌传销。他人否认", "reported")],
+    [
+        ("恒川否认财务造假", "denied"),
+        ("恒川被指裁员。公司回应称,消息不实", "denied"),
+        ("网传恒川资金链断裂", "rumoured"),
+        ("恒川据悉将裁员", "rumoured"),
+        ("恒川涉嫌传销砚峰否认造假", "reported"),
+        ("恒川收到法院传票", "reported"),
+        ("恒川因披露不实被罚,但并未整改", "reported"),
+    ],
 )
 def test_a_denial_or_a_rumour_is_marked(text, stance):
-    assert stance_of(text, text.index("恒川"), text.index("恒川") + 2) == stance
+    companies = [match.span() for match in re.finditer("恒川|砚峰", text)]
+    assert stance_of(text, *companies[0], companies) == stance
+
+
+def test_a_denial_in_the_headline_holds_for_a_later_mention():
+    text = "【恒川辟谣】" + "市场人士对此看法不一。" * 5 + "恒川裁员三成"
+    assert stance_of(text, len(text) - 6, len(text) - 4) == "denied"
+
+
+def test_a_code_or_an_authority_is_no_subject():
+    names = ["600030", "06030.HK", "深圳证监局", "市生态环境局", "广东省高级人民法院", "该公司", "中铁一局", "4399"]
+    assert list(filter(may_be_company, names)) == ["中铁一局", "4399"]
 
 
 @given(st.lists(st.sampled_from(["字", "字" * 70, "字" * 300, "。", "\n", "！”"]), max_size=14).map("".join))

@@ -4,11 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from typing import NamedTuple
 
 from qiyao.document import fold
-from qiyao.news.event import Event, stance_of
+from qiyao.news.event import Event, Span
 from qiyao.news.pieces import pieces, within_one_line
-from qiyao.news.systems import System, load_system
+from qiyao.news.references import Topics, with_name
+from qiyao.news.stance import stance_of
+from qiyao.news.subjects import may_be_company
+from qiyao.news.systems import Found, System, load_system
 from qiyao.readers import limits
 from qiyao.runtime.folder import SHIPPED_MODELS
 
@@ -16,6 +20,13 @@ DEFAULT_MODEL = SHIPPED_MODELS / "events"
 _CHUNK = 400_000  # characters in hand, so that most lengths of text fill a batch
 
 _system = lru_cache(maxsize=2)(load_system)
+
+
+class _Piece(NamedTuple):
+    text: int
+    """The index of the text that it is cut from."""
+    start: int
+    end: int
 
 
 def events(text: str, *, model: str | PathLike[str] | None = None) -> list[Event]:
@@ -42,17 +53,44 @@ def chunks(texts: Iterable[str]) -> Iterator[list[str]]:
 
 
 def find_events(system: System, texts: Sequence[str]) -> list[list[Event]]:
-    places = [(index, *piece) for index, text in enumerate(texts) for piece in pieces(text)]
-    found: list[dict[tuple[str, str], Event]] = [{} for _ in texts]
-    spans = system.find([fold(texts[index][start:end]) for index, start, end in places])
-    for (index, offset, _), in_piece in zip(places, spans, strict=True):
-        for type, start, end, score in in_piece:
-            text = texts[index]
-            if not (subject := within_one_line(text, start + offset, end + offset)):
-                continue
-            start, end = subject
-            event = Event(type, text[start:end], start, end, round(score, 3), stance_of(text, start, end))
-            rival = found[index].get(key := (event.shown_type, event.subject))
-            if len(event.subject) > 1 and (not rival or rival.score < event.score):
-                found[index][key] = event
-    return [sorted(pairs.values(), key=lambda event: (event.start, event.type)) for pairs in found]
+    folded = [fold(text) for text in texts]
+    places = [_Piece(index, *piece) for index, text in enumerate(texts) for piece in pieces(text)]
+    readings = system.read([folded[index][start:end] for index, start, end in places])
+    found: list[list[Found]] = [[] for _ in texts]
+    companies: list[list[Span]] = [[] for _ in texts]
+    for (index, offset, _), reading in zip(places, readings, strict=True):
+        found[index] += [one._replace(start=one.start + offset, end=one.end + offset) for one in reading.events]
+        companies[index] += [(start + offset, end + offset) for start, end in reading.companies]
+    for index, one in _of_unnamed_companies(system, folded, places, companies):
+        found[index].append(one)
+    return list(map(_events, texts, folded, found, map(sorted, companies)))
+
+
+def _of_unnamed_companies(
+    system: System, texts: list[str], places: list[_Piece], companies: list[list[Span]]
+) -> Iterator[tuple[int, Found]]:
+    """Read each piece that says only 公司 again, after the name that it means. Each event has its text's index."""
+    later = [piece for piece in places if piece.start]
+    topics = {index: Topics(texts[index], companies[index]) for index in {piece.text for piece in later}}
+    meant, asked = [], []
+    for index, start, end in later:
+        if name := topics[index].meant_by(start, end):
+            meant.append((index, *name))
+            asked.append(with_name(texts[index][slice(*name)], texts[index][start:end]))
+    for (index, start, end), reading in zip(meant, system.read(asked), strict=True):
+        of_name = (one for one in reading.events if one.start < end - start)
+        yield from ((index, one._replace(start=start, end=end)) for one in of_name)
+
+
+def _events(text: str, folded: str, found: list[Found], companies: list[Span]) -> list[Event]:
+    """The likeliest finding of each pair."""
+    best: dict[tuple[str, str], Event] = {}
+    for type, start, end, score in sorted(found, key=lambda one: -one.score):
+        if not (subject := within_one_line(text, start, end)):
+            continue
+        start, end = subject
+        if may_be_company(text[start:end]):
+            stance = stance_of(folded, start, end, companies)
+            event = Event(type, text[start:end], start, end, round(score, 3), stance)
+            best.setdefault((event.shown_type, event.subject), event)
+    return sorted(best.values(), key=lambda event: (event.start, event.type))

@@ -9,7 +9,7 @@ from qiyao.runtime.windows import windows
 LONGEST = 240
 _PACKED = 160  # sentences share a piece up to this length, so that a name reaches into the next sentence
 _MARGIN = 40
-_LONGEST_LEAD = 20  # a line this short may be only the name that the next line speaks of
+_LONGEST_LEAD = 30  # a line this short may be only the name that the next line speaks of
 
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
 _SENTENCE = re.compile(r"[^。！？!?]+[。！？!?”]*")

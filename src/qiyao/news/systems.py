@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import NamedTuple, Self
 
 from qiyao.errors import ModelError
+from qiyao.news.event import Span
 from qiyao.news.types import TWINS
 from qiyao.runtime import Prediction, Tagger
 from qiyao.runtime.folder import FORMAT_VERSION, reading_model
@@ -27,6 +28,14 @@ class Found(NamedTuple):
     score: float
 
 
+class Reading(NamedTuple):
+    """What a model finds in one short text."""
+
+    events: list[Found]
+    companies: list[Span]
+    """Where companies are named, whether or not they are subjects."""
+
+
 def _tagger(folder: Path, *tasks: str) -> Tagger:
     tagger = Tagger.load(folder)
     if tuple(task.name for task in tagger.manifest.tasks) != tasks:
@@ -42,8 +51,11 @@ class OnePass:
         self.threshold = self._tagger.manifest.tasks[0].threshold or 0.5
         self._types = _twinned(self._tagger.manifest.tasks[0].classes)
 
-    def find(self, texts: Sequence[str]) -> list[list[Found]]:
-        return [list(self._events(spans[TYPES][0], spans[TASK])) for spans in self._tagger.tag_short(texts)]
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        return [
+            Reading(list(self._events(spans[TYPES][0], spans[TASK])), [(span.start, span.end) for span in spans[TASK]])
+            for spans in self._tagger.tag_short(texts)
+        ]
 
     def _events(self, text: Prediction, companies: list[Prediction]) -> Iterator[Found]:
         """The likeliest company scores the geometric mean of its chance and the text's, and others in proportion."""
@@ -121,8 +133,10 @@ class Ensemble:
                 found[index].append(Found(type, start, start + len(subject), types[index][type]))
         return found
 
-    def find(self, texts: Sequence[str]) -> list[list[Found]]:
-        return self.subjects(texts, self.types(texts))
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        """An ensemble knows of no companies but the subjects."""
+        found = self.subjects(texts, self.types(texts))
+        return [Reading(events, [(event.start, event.end) for event in events]) for events in found]
 
 
 System = OnePass | Ensemble

@@ -1,0 +1,21 @@
+"""Rule out what a model may take for a subject, but is no company."""
+
+import re
+
+from qiyao.document import fold
+
+_NO_COMPANY = re.compile(
+    r"""
+    .                                                     # one character
+    | (?:S[HZ])? \d{5,6} (?:\.[A-Z]{2})?                  # a stock code: 600030.SH
+    | .* (?: 法院 | 检察院 | 政府 | 警方 | 监会 | 国资委 )       # an authority: 广东省高级人民法院
+    | .* (?: 监 | 监管 | 管理 | 公安 | 环保 | 环境 | 税务 ) 总?分?局  # 深圳证监局, but not 中铁一局
+    | [上深北港]交所 | SEC
+    | (?: 该 | 本 | 上市 | 子 )? (?: 有限 )? (?: 公司 | 企业 | 集团 )  # a reference, without the name
+    """,
+    re.VERBOSE,
+)
+
+
+def may_be_company(name: str) -> bool:
+    return not _NO_COMPANY.fullmatch(fold(name))
