@@ -1,4 +1,4 @@
-"""Score event models: the shipped one by type, and each part of the CCKS 2020 winner."""
+"""Score event models: the shipped one by type and on counterparty risks, and each part of the CCKS 2020 winner."""
 
 from collections import Counter
 from dataclasses import replace
@@ -12,15 +12,20 @@ from qiyao.news.finder import DEFAULT_MODEL, find_events
 from qiyao.news.labelled import read_labelled
 from qiyao.news.pieces import LONGEST
 from qiyao.news.systems import SYSTEM, Ensemble, Members, load_system
+from qiyao.news.types import COUNTERPARTY_TYPES, SEVERITIES
 from qiyao.runtime.folder import NETWORK
 from qiyao.training.events.ensemble import train_ensemble, train_member
 from qiyao.training.events.keywords import mine_keywords
+from qiyao.training.events.labels import risk_records
 from qiyao.training.events.plan import Plan
 from qiyao.training.events.sources import UNLABELLED_TYPES, Sources
 from qiyao.training.events.stories import Register
 from qiyao.training.tally import Tally
 
-IGNORED = UNLABELLED_TYPES | {"ccks2019": (*UNLABELLED_TYPES["ccks2019"], "实际控制人变更", "财务信息造假")}
+IGNORED = {
+    "ccks2019": (*UNLABELLED_TYPES["ccks2019"], "实际控制人变更", "财务信息造假", *COUNTERPARTY_TYPES),
+    "ccks2020": (*UNLABELLED_TYPES["ccks2020"], *COUNTERPARTY_TYPES),
+}
 BERT = {
     "transformer": "google-bert/bert-base-chinese",
     "transformer_layers": 2,
@@ -62,8 +67,48 @@ def tally(system, data, year):
 
 
 def false_alarms(system, data):
+    """The news is labelled for the contests' types only."""
     found = pairs(system, labelled(data, "news.dev"))
-    return sum(map(bool, found)) / len(found)
+    return sum(any(type not in COUNTERPARTY_TYPES for type, _ in raised) for raised in found) / len(found)
+
+
+def risk_tally(records, found, types):
+    """Any spelling of a subject counts."""
+    wanted, raised = [], []
+    for record, events in zip(records, found, strict=True):
+        names = {alias: event["subject"] for event in record["events"] for alias in event["aliases"]}
+        wanted.append({(event["type"], names.get(event["subject"], event["subject"])) for event in record["events"]})
+        raised.append({(event.type, names.get(event.subject, event.subject)) for event in events})
+    return Tally(wanted, raised, SEVERITIES.keys() - set(types))
+
+
+def stances(records, found):
+    """How often each labelled stance is given each stance, among the events that are found."""
+    counts = Counter()
+    for record, events in zip(records, found, strict=True):
+        for wanted in record["events"]:
+            names = wanted["subject"], *wanted["aliases"]
+            given = [event.stance for event in events if event.type == wanted["type"] and event.subject in names]
+            counts.update((wanted["stance"], stance) for stance in given[:1])
+    return sorted(counts.items())
+
+
+@app.command()
+def risks(data: Path, model: Path = DEFAULT_MODEL, corpus: Path = Path("corpus/events")):
+    """Score the dev fifth of the risk texts, and list the ordinary news that raises a counterparty type."""
+    system, records = load_system(model), risk_records(data, corpus, dev=True)
+    found = find_events(system, [record["text"] for record in records])
+    for type, figures in risk_tally(records, found, COUNTERPARTY_TYPES).rows():
+        print(type, figures)
+    articles = [record for record in records if len(record["text"]) > LONGEST]
+    in_articles = find_events(system, [record["text"] for record in articles])
+    for name, types in ("counterparty", COUNTERPARTY_TYPES), ("contest", SEVERITIES.keys() - set(COUNTERPARTY_TYPES)):
+        print(len(articles), "articles,", name, "types", risk_tally(articles, in_articles, types).figures())
+    print("stances (labelled, given)", stances(records, found))
+    news = labelled(data, "news.dev")
+    for item, raised in zip(news, pairs(system, news), strict=True):
+        if alerts := [pair for pair in raised if pair[0] in COUNTERPARTY_TYPES]:
+            print(alerts, item.text)
 
 
 @app.command()

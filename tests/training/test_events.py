@@ -1,8 +1,10 @@
 """Each kind of event model learns a toy task, and gives the answer through the runtime."""
 
 import json
+import re
 from itertools import product
 from pathlib import Path
+from random import Random
 
 import pytest
 import torch
@@ -10,15 +12,24 @@ import torch
 import qiyao
 from qiyao.errors import ModelError
 from qiyao.news.labelled import Labelled
+from qiyao.news.types import SEVERITIES
+from qiyao.runtime.features import no_hints
 from qiyao.runtime.tags import Task
 from qiyao.training.config import Config
+from qiyao.training.corpus.samples import Target
 from qiyao.training.events.custom import train_events
+from qiyao.training.events.dev_sets import DevSet
 from qiyao.training.events.keywords import mine_keywords
+from qiyao.training.events.labels import TellingWords, parse_written, read_lines, read_records
+from qiyao.training.events.one_pass import sample_of
 from qiyao.training.events.plan import Plan
-from qiyao.training.events.sources import parse_written
-from qiyao.training.events.stories import Register
+from qiyao.training.events.stories import Register, referred_to
+from qiyao.training.events.warm_start import start_from
+from qiyao.training.export import export
 from qiyao.training.networks.head import Head
+from qiyao.training.trainer import prepare
 
+CORPUS = Path(__file__).parents[2] / "corpus/events"
 NAMES = ["恒川实业", "砚峰控股", "漪川化工", "岚拓能源", "青禾农业"]
 TOLD = {"债券未能兑付": "债务违约", "净利大幅下滑": "业绩下滑", "召开年度大会": None}
 TOY = [
@@ -88,12 +99,41 @@ def test_focal_loss_follows_its_formula_and_skips_unknown_classes():
 
 
 def test_the_corpus_has_the_labels_and_types_that_the_docs_claim():
-    folder = Path(__file__).parents[2] / "corpus/events"
-    labels = [
-        json.loads(line)["events"] for path in folder.glob("*.jsonl") for line in path.read_text("utf-8").splitlines()
-    ]
-    written = list(map(parse_written, (folder / "written.txt").read_text("utf-8").splitlines()))
-    types = {type for events in labels for type, *_ in events or ()} | {
-        type for story in written for type in story.types
-    }
-    assert (sum(events is not None for events in labels), len(written), len(types)) == (4600, 760, 31)
+    labels = {path.stem: [record["events"] for record in read_records(path)] for path in CORPUS.glob("*.jsonl")}
+    counts = {name: sum(events is not None for events in texts) for name, texts in labels.items()}
+    assert (counts.pop("risk"), counts.pop("counterparty"), sum(counts.values())) == (1261, 1821, 4600)
+    written = [parse_written(line) for path in CORPUS.glob("written*.txt") for line in read_lines(path)]
+    types = {event["type"] for events in labels["risk"] for event in events or ()}
+    assert (len(written), types | {type for story in written for type in story.types}) == (1196, set(SEVERITIES))
+
+
+def test_a_type_is_possible_only_with_one_of_its_words():
+    assert TellingWords(CORPUS / "words.txt").possible(SEVERITIES, "恒川进入重整") == ("破产清算",)
+
+
+def test_a_story_can_name_its_company_once():
+    story = referred_to(parse_written("法院宣告[[破产清算|恒川实业]]破产"), Random(0))
+    assert re.fullmatch("恒川实业.+法院宣告(该?公司|该企业)破产", story.text, re.DOTALL)
+    assert [(start, end, part.types) for start, end, part in story.companies()] == [(0, 4, ("破产清算",))]
+
+
+def test_a_dev_headline_is_known_in_other_company():
+    text = "恒川实业(600001)被申请破产重整砚峰控股股东减持"
+    dev = DevSet([{"text": text, "events": [{"type": "破产清算", "subject": "恒川实业"}]}])
+    assert dev.overlaps("岚拓能源董事辞职 恒川实业：被申请破产重整")
+    assert not dev.overlaps("恒川实业召开年度股东大会")
+
+
+def test_a_warm_start_finds_each_characters_vector_in_a_new_vocabulary(tmp_path):
+    config = Config(pretrained_characters="", hidden_width=4, rarest=1, multi_label=True)
+    old, new = (
+        prepare([sample_of(text, {"events": [Target("company", 0, 2, ("破产清算",))]})], [], [], [], config, {})
+        for text in ("恒川实业破产", "一个恒川破产案")
+    )
+    export(old.network, old.manifest, tmp_path, quantise=False)
+    start_from(tmp_path, new.network, new.manifest.vocabulary)
+    before, after = (
+        trainer.network.eval().input(torch.from_numpy(trainer.manifest.featurise("破产", no_hints("破产")))[None])
+        for trainer in (old, new)
+    )
+    assert torch.allclose(before, after, atol=0.01)

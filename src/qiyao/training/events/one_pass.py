@@ -17,7 +17,8 @@ from qiyao.runtime.features import no_hints
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
 from qiyao.training.corpus.samples import WHOLE_TEXT, Sample, Target
-from qiyao.training.events.stories import Register, Story, glued
+from qiyao.training.events.stories import Register, Story, buried, glued, referred_to
+from qiyao.training.events.warm_start import start_from
 from qiyao.training.tally import Tally
 from qiyao.training.trainer import prepare
 
@@ -39,11 +40,13 @@ class _Mix(NamedTuple):
 
     renamed: float
     glued: float
+    buried: float
+    referred_to: float
     weaker: float
     quiet: float
 
 
-_VARIED, _SETTLING = _Mix(0.5, 0.2, 1, 0.25), _Mix(0.15, 0.05, 0.3, 0.05)
+_VARIED, _SETTLING = _Mix(0.5, 0.15, 0.08, 0.1, 1, 0.2), _Mix(0.2, 0.05, 0.04, 0.05, 0.4, 0.1)
 _SETTLING_EPOCHS, _SETTLING_PACE = 0.15, 0.25  # shares of the first round's
 _COMMON, _MOST_REPEATS = 400, 3  # a type with fewer stories is repeated
 
@@ -71,10 +74,12 @@ def train_one_pass(
     *,
     weaker: Sequence[Story] = (),
     quiet: Sequence[Story] = (),
+    start: Path | None = None,
 ) -> None:
     """A long round on varied stories, then a short one that settles on the labels and names as they were given.
 
     `weaker` stories have less certain labels. `quiet` ones are plentiful and hold no event.
+    `start` is a model whose weights training goes on from.
     """
     counts = Counter(type for story in (*stories, *weaker) for type in story.types)
     headlines = [story for story in (*stories, *weaker, *quiet) if len(story.text) < 40]
@@ -84,7 +89,12 @@ def train_one_pass(
 
     def draw(mix: _Mix, random: Random) -> list[Sample]:
         def vary(story: Story) -> Story:
-            if headlines and random.random() < mix.glued and len(story.text) < 100:
+            if random.random() < mix.referred_to:
+                story = referred_to(story, random)
+            if quiet and random.random() < mix.buried and len(story.text) < 100:
+                asides = random.choices(quiet, k=random.randint(1, 3))
+                story = buried(story, [aside for aside in asides if len(aside.text) < 70], random)
+            elif headlines and random.random() < mix.glued and len(story.text) < 100:
                 story = glued([story, *random.choices(headlines, k=random.randint(1, 2))], random)
             return register.renamed(story, random) if random.random() < mix.renamed else story
 
@@ -93,6 +103,8 @@ def train_one_pass(
         return [_sample(vary(story) if config.augment else story) for story in drawn]
 
     trainer = prepare(list(map(_sample, (*stories, *weaker, *quiet))), [], [], sorted(register.words), config, sources)
+    if start:
+        start_from(start, trainer.network, trainer.manifest.vocabulary)
     trainer.fit(partial(draw, _VARIED), config.epochs, folder)
     trainer.fit(partial(draw, _SETTLING), ceil(config.epochs * _SETTLING_EPOCHS), folder, _SETTLING_PACE)
 

@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from qiyao.document import fold
-from qiyao.news.labelled import Labelled
+from qiyao.news.labelled import Labelled, Pair
 from qiyao.news.pieces import pieces
 from qiyao.runtime.features import LONGEST_WORD
 
 _SHORT_NAME = 7
 _LONGEST_NAME = 30
+_REFERENCES = ("公司", "公司", "该公司", "该公司", "该企业")
+_INTRODUCTIONS = (":", ":", ":", "\n", "\n", "公告,", "发布公告称,", "晚间公告,", "(603018.SH)公告称,")
 
 
 @dataclass(frozen=True)
@@ -59,16 +61,19 @@ class Register:
         self.words = {*lexicon, *(name for name in self._names if len(name) <= LONGEST_WORD)}
 
     def stories(self, labelled: Labelled, unknown: tuple[str, ...] = ()) -> Iterator[Story]:
-        """A story for each piece of the text. Of two subjects that overlap, the longer is marked."""
+        """A story for each piece of the text."""
+        return (self.story(labelled.text[start:end], labelled.pairs, unknown) for start, end in pieces(labelled.text))
+
+    def story(self, text: str, pairs: Iterable[Pair], unknown: tuple[str, ...] = ()) -> Story:
+        """Of two subjects that overlap, the longer is marked."""
         types = defaultdict(set)
-        for type, subject in labelled.pairs:
+        for type, subject in pairs:
             types[fold(subject)].add(type)
-        subjects = re.compile(f"({'|'.join(map(re.escape, sorted(types, key=len, reverse=True))) or '(?!)'})")
-        for start, end in pieces(labelled.text):
-            parts: list[Part] = []
-            for index, text in enumerate(subjects.split(fold(labelled.text[start:end]))):
-                parts += [Part(text, tuple(sorted(types[text])), unknown)] if index % 2 else self._parts(text, unknown)
-            yield Story(tuple(parts))
+        subjects = f"({'|'.join(map(re.escape, sorted(types, key=len, reverse=True))) or '(?!)'})"
+        parts: list[Part] = []
+        for index, part in enumerate(re.split(subjects, fold(text))):
+            parts += [Part(part, tuple(sorted(types[part])), unknown)] if index % 2 else self._parts(part, unknown)
+        return Story(tuple(parts))
 
     def _parts(self, text: str, unknown: tuple[str, ...]) -> Iterator[Part]:
         plain = position = 0
@@ -95,3 +100,20 @@ def glued(stories: Sequence[Story], random: Random) -> Story:
     """Headlines run together, as scraped pages have them."""
     joint = Part(random.choice(["", "", "", " ", ";"]))
     return Story(tuple(part for story in random.sample(stories, len(stories)) for part in (joint, *story.parts))[1:])
+
+
+def buried(story: Story, asides: Sequence[Story], random: Random) -> Story:
+    """One sentence among others, as in an article."""
+    sentences = random.sample([story, *asides], len(asides) + 1)
+    stopped = (s.parts if s.text.endswith("。") else (*s.parts, Part("。")) for s in sentences)
+    return Story(tuple(part for parts in stopped for part in parts))
+
+
+def referred_to(story: Story, random: Random) -> Story:
+    """A story with one company names it first, and then says 公司. Any other stays as it is."""
+    companies = {part for *_, part in story.companies()}
+    if len(companies) != 1 or "(" in story.text:  # a stock code may not follow 公司
+        return story
+    reference, introduction = Part(random.choice(_REFERENCES)), Part(fold(random.choice(_INTRODUCTIONS)))
+    rest = (reference if part in companies else part for part in story.parts)
+    return Story((*companies, introduction, *rest))
