@@ -157,7 +157,7 @@ def tax_arithmetic(reading: Reading) -> Iterator[Finding]:
 def tax_rate(reading: Reading) -> Iterator[Finding]:
     contract = reading.contract
     field, signed = contract.tax_rate, contract.signing_date
-    if not (field and signed and signed.value and (rate := sure(field))) or rate in _NEVER_FLAGGED:
+    if not (field and signed and signed.value and sure(signed) and (rate := sure(field))) or rate in _NEVER_FLAGGED:
         return
     day = date(signed.value.year, signed.value.month, 1)
     if day >= _VAT_REFORM and (not contract.total or contract.total.currency == "CNY"):
