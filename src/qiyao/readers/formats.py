@@ -8,10 +8,10 @@ from qiyao.document import Document
 from qiyao.errors import UnreadableError
 from qiyao.readers.limits import UNSUPPORTED
 from qiyao.readers.progress import Progress as Progress
+from qiyao.readers.signatures import is_pdf
 from qiyao.readers.text import decode
 from qiyao.readers.word.kinds import kind_of
 
-PDF = re.compile(rb"%PDF-[12]")
 IMAGE = re.compile(
     rb"\xff\xd8\xff|\x89PNG|II[*+]\0|MM\0[*+]|BM....\0\0\0\0|RIFF....WEBP|....ftyp(?:he[iv].|m[is]f1)", re.DOTALL
 )
@@ -39,10 +39,10 @@ def read_photos(photos: Iterable[bytes], progress: Progress = lambda: None) -> D
 def _read(data: bytes, suffix: str, progress: Progress) -> Document:
     if data.startswith(b"PK\3\4"):
         return _read_package(data, progress)
-    if PDF.search(data[:1024]):
-        from qiyao.readers.pdf import read_pdf
+    if is_pdf(data):
+        from qiyao.readers.portfolio import read_portfolio
 
-        return read_pdf(data, progress)
+        return read_portfolio(data, progress, read)
     if IMAGE.match(data):
         from qiyao.readers.scans.images import read_images
 

@@ -52,7 +52,7 @@ class Glyphs:
         self._left, self._right = boxes[:, LEFT], boxes[:, RIGHT]
         self.x, self.y = (self._left + self._right) / 2, (boxes[:, TOP] + boxes[:, BOTTOM]) / 2
         self._height = boxes[:, BOTTOM] - boxes[:, TOP]
-        blank = (self._codes <= 32) | np.isin(self._codes, (0xA0, 0x3000, 0xFFFE))
+        blank = (self._codes <= 32) | (self._codes == 0xA0) | (self._codes == 0x3000) | (self._codes == 0xFFFE)
         self._after_space = np.roll(blank, 1)
         self.visible = np.flatnonzero(~blank & (self._height > 0))
         wide = self.visible[(self._codes[self.visible] >= 0x4E00) & (self._codes[self.visible] <= 0x9FFF)]

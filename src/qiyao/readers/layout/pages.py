@@ -8,7 +8,7 @@ import numpy as np
 
 from qiyao.document import Document, Erasure
 from qiyao.readers import limits
-from qiyao.readers.layout.erasures import find_struck, glyph_at
+from qiyao.readers.layout.erasures import find_struck, glyph_at, without_strikes
 from qiyao.readers.layout.flow import Placed
 from qiyao.readers.layout.furniture import PageNumber, page_number, without_furniture
 from qiyao.readers.layout.lines import Glyphs, Line
@@ -29,7 +29,7 @@ class _Page:
     def __init__(self, number: int, sheet: Sheet, first: int) -> None:
         self.number, self.sheet = number, sheet
         self.glyphs = Glyphs(sheet.text, sheet.glyphs, first)
-        grid = find_grid(sheet.rules, self.glyphs.em)
+        grid = without_strikes(find_grid(sheet.rules, self.glyphs.em), self.glyphs)
         self.struck = find_struck(sheet, self.glyphs, grid)
         self.tables, outside = find_tables(self.glyphs, grid)
         self.lines = self.glyphs.lines(outside)

@@ -6,7 +6,7 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from qiyao.document.document import BOTTOM, LEFT, RIGHT, TOP
 
@@ -87,12 +87,13 @@ def as_boxes(rectangles: Sequence[Rectangle]) -> Array:
 
 def mapped_boxes(boxes: Array, affine: Array) -> Array:
     """The upright box around each mapped box."""
-    corners = mapped(boxes[:, [[LEFT, TOP], [RIGHT, TOP], [LEFT, BOTTOM], [RIGHT, BOTTOM]]], affine)
-    return np.hstack([corners.min(axis=1), corners.max(axis=1)])
+    middle = mapped(middles(boxes), affine)
+    reach = np.abs(boxes[:, RIGHT : BOTTOM + 1] - boxes[:, : TOP + 1]) @ np.abs(affine[:, :2].T / 2)
+    return np.concatenate([middle - reach, middle + reach], axis=1)
 
 
 def middles(boxes: Array) -> Array:
-    return (boxes[:, [LEFT, TOP]] + boxes[:, [RIGHT, BOTTOM]]) / 2
+    return (boxes[:, : TOP + 1] + boxes[:, RIGHT : BOTTOM + 1]) / 2
 
 
 def around(boxes: Array) -> Rectangle:
@@ -108,7 +109,7 @@ def within(points: Array, box: Rectangle) -> Mask:
     return inside
 
 
-def runs(mask: Mask) -> list[tuple[int, int]]:
+def runs(mask: ArrayLike) -> list[tuple[int, int]]:
     """The start and end of each stretch of true values."""
     edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))

@@ -44,6 +44,10 @@ class RuledTable:
         return self.rows[0].top + self.em / 2
 
     @property
+    def lines(self) -> list[Line]:
+        return [placed.line for row in self.rows for cell in row.cells for placed in cell]
+
+    @property
     def edges(self) -> Array:
         """Where each column starts, and where the last one ends."""
         edges = np.sort([edge for row in self.rows for edge in row.edges])
@@ -137,7 +141,22 @@ def find_tables(glyphs: Glyphs, grid: Grid) -> tuple[list[RuledTable], Indexes]:
         row = tables[-1].rows[-1]
         column = min(range(len(row.cells)), key=lambda column: abs(row.edges[column] - left))
         row.cells[column] += [_in_cell(line, left, right) for line in glyphs.lines(np.array(chosen))]
-    return tables, glyphs.visible[~inside]
+    outside = glyphs.visible[~inside]
+    beside = np.sort(glyphs.y[outside])
+    boxes = [table for table in tables if _is_in_line(table, beside)]
+    boxed = [
+        number - glyphs.first for table in boxes for line in table.lines for p in line.pieces for number in p.order
+    ]
+    kept = [table for table in tables if all(table is not box for box in boxes)]
+    return kept, np.append(outside, np.array([index for index in boxed if index >= 0], np.intp))
+
+
+def _is_in_line(table: RuledTable, beside: Array) -> bool:
+    """Boxes around words of a sentence, such as form fields, are no table. `beside` has the heights of other text."""
+    if any(len(cell) > 1 for row in table.rows for cell in row.cells):
+        return False
+    reach = _TOUCH * table.em
+    return all(np.ptp(beside.searchsorted([line.middle - reach, line.middle + reach])) for line in table.lines)
 
 
 def _start_row(tables: list[RuledTable], top: float, uprights: Array, em: float) -> None:

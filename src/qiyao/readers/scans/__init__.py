@@ -5,11 +5,13 @@ from dataclasses import replace
 from importlib.util import find_spec
 
 from qiyao.readers.layout import Sheet
-from qiyao.readers.layout.sheet import Picture
+from qiyao.readers.layout.sheet import Array, Picture
+from qiyao.readers.scans.character import Character as Character
 
 LONGEST_SIDE = 2200
 """Pixels: A4 at about 190 dpi."""
-NEEDS_OCR = '是扫描件或图片，需要安装 ocr 扩展：在 qiyao 的目录里运行 pip install ".[ocr]"'
+INSTALL_OCR = '需要安装 ocr 扩展：在 qiyao 的目录里运行 pip install ".[ocr]"'
+NEEDS_OCR = f"是扫描件或图片，{INSTALL_OCR}"
 
 
 def has_ocr() -> bool:
@@ -27,3 +29,10 @@ def recognise(draw: Callable[[], Picture], scale: float) -> Sheet | str:
         return sheet
     shown = None if sheet.shown is None else sheet.shown / (scale, scale, scale, scale, 1)
     return replace(sheet, to_page=sheet.to_page / scale, shown=shown)
+
+
+def recognise_lines(picture: Picture, boxes: Array) -> list[list[Character]]:
+    """The characters in each box of an RGB picture. Each box holds one upright line, and `has_ocr` must be true."""
+    from qiyao.readers.scans.ocr import read_boxes
+
+    return read_boxes(picture, boxes)

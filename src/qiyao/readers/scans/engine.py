@@ -5,25 +5,19 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
 
 from qiyao.onnx import load_onnxruntime, thread_budget
 from qiyao.readers.layout.sheet import Array, Picture
+from qiyao.readers.scans.character import Character
 
 _DETECTION_SIDE = 960  # finding lines takes fewer pixels than reading them
 _LINE_HEIGHT, _NARROWEST = 48, 64
 _MOST_THREADS = 8
 _LONG_NUMBER, _STRETCH = re.compile(r"(?:[0-9][ ,]?){5}"), 1.3
-
-
-class Character(NamedTuple):
-    text: str
-    position: float
-    """Of its middle, as a share of the line's length."""
-    confidence: float
 
 
 @cache

@@ -8,8 +8,9 @@ import numpy as np
 
 from qiyao.readers.layout import Sheet
 from qiyao.readers.layout.sheet import Array, Picture, mapped
+from qiyao.readers.scans.character import Character
 from qiyao.readers.scans.cleaning import find_rules, turned, without_seals
-from qiyao.readers.scans.engine import Character, find_lines, read_lines
+from qiyao.readers.scans.engine import find_lines, read_lines
 from qiyao.readers.scans.perspective import flattened, shown_at_a_slant
 
 _NOISE, _BLURRED, _CLEAR = 0.5, 0.75, 0.92  # mean confidences
@@ -36,6 +37,14 @@ def read_picture(picture: Picture) -> Sheet | str:
     to_page = np.asarray(cv2.invertAffineTransform(affine), float)
     sheet = Sheet(text, glyphs, grey.shape[1], grey.shape[0], find_rules(grey, em), to_page)
     return shown_at_a_slant(sheet, flat[1]) if flat else sheet
+
+
+def read_boxes(picture: Picture, boxes: Array) -> list[list[Character]]:
+    corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
+    # RapidOCR takes a line that is much higher than wide for a vertical one, which a lone digit is not.
+    margins = np.maximum(np.ptp(corners[:, :, 1], axis=1) - np.ptp(corners[:, :, 0], axis=1), 0) / 2
+    corners[:, :, 0] += margins[:, None] * [-1, 1, 1, -1]
+    return read_lines(without_seals(picture), corners) if len(corners) else []
 
 
 def _confidence(characters: list[Character]) -> float:

@@ -1,0 +1,100 @@
+"""Which of a page's pictures and shapes hold print."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from qiyao.document.document import BOTTOM, LEFT, RIGHT, TOP
+from qiyao.readers.ink import texture
+from qiyao.readers.ink.artwork import A4_HEIGHT, Artwork, patches
+from qiyao.readers.layout.sheet import Picture, Rectangle, Sheet
+
+_HEAD, _FOOT = 0.13, 0.9  # of the page's height: stationery has its print outside them
+_SPARSE = 30  # characters: a page with fewer in its body may be a scan with a stamp or a footer
+_SCAN_COVER = 0.7
+_LINE, _SMALLEST = 2.0, 0.4  # ems: anything higher may hold several lines, and anything lower is a rule
+_WORD = 2.5  # times as long as high: an icon is shorter
+# Shares of the page's height, from its nearer end.
+_MARGIN, _LOGO_REACH, _BLEED, _BANNER_REACH = 0.09, 0.15, 0.06, 0.2
+_LOGO_WIDTH = 0.27  # of the page's width
+
+
+class Places(NamedTuple):
+    words: list[Rectangle]
+    """Each is within one upright line."""
+    blocks: list[Rectangle]
+    """Each may hold many lines, and lie any way up."""
+
+
+def find_places(typed: Sheet, artwork: Artwork) -> Places:
+    return _Finder(typed, artwork).find()
+
+
+class _Finder:
+    def __init__(self, typed: Sheet, artwork: Artwork) -> None:
+        self._width, self._height, self._artwork = typed.width, typed.height, artwork
+        printing = np.array([not character.isspace() for character in typed.text], bool)
+        self._characters = np.vstack([typed.glyphs[printing, :4], artwork.unmapped])
+        point = max(typed.width, typed.height) / A4_HEIGHT
+        heights = self._characters[:, BOTTOM] - self._characters[:, TOP]
+        self._em = float(np.median(heights)) if len(heights) else 10 * point
+        self._scale = texture.SCALE / point
+        self._words: list[Rectangle] = []
+        self._marks: list[Rectangle] = []
+        self._blocks: list[Rectangle] = []
+
+    def find(self) -> Places:
+        whole_page = Places([], [(0, 0, self._width, self._height)])
+        tops = self._characters[:, TOP] / self._height
+        is_sparse = ((tops > _MARGIN) & (tops < _FOOT)).sum() < _SPARSE
+        boxes = patches(self._artwork.pictures, self._width, self._height, self._em / 2)
+        # A scan is read even if it is too blurred to look like print, so that it is reported.
+        if is_sparse and sum((r - x) * (b - y) for x, y, r, b in boxes) > _SCAN_COVER * self._width * self._height:
+            return whole_page
+        for box in boxes:
+            self._sort(box)
+        if self._words and len(self._characters) < _SPARSE:  # outlines, with no text to show which way is up
+            return whole_page
+        # Alone, a mark of few strokes is a bullet. Among outlined words it is a digit.
+        return Places(self._words + self._marks if self._words else [], self._blocks)
+
+    def _sort(self, box: Rectangle) -> None:
+        left, top, right, bottom = box
+        head, foot = _HEAD * self._height, _FOOT * self._height
+        if bottom - top < _SMALLEST * self._em or (self._is_letterhead(box) and not self._is_in_line(box)):
+            return
+        if len(self._characters) and top < _BLEED * self._height and bottom > foot:  # stationery, behind the text
+            top, bottom = head, foot
+        picture = self._artwork.draw((left, top, right, bottom), self._scale, False)
+        ink = texture.ink_of(picture)
+        rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
+        if len(rows) and np.ptp(rows) < _LINE * self._em * self._scale and texture.is_one_line(ink):
+            x, y = left + columns[[0, -1]] / self._scale, top + rows[[0, -1]] / self._scale
+            self._sort_low((x[0], y[0], x[1] + 1 / self._scale, y[1] + 1 / self._scale), picture)
+        elif texture.holds_print(picture) and not texture.is_seal(picture):
+            self._blocks.append(box)
+
+    def _sort_low(self, box: Rectangle, picture: Picture) -> None:
+        left, top, right, bottom = box
+        in_line = self._is_in_line(box)
+        if bottom - top < _SMALLEST * self._em or (not in_line and texture.is_coloured(picture)):
+            return
+        is_word = (in_line or right - left > _WORD * (bottom - top)) and texture.is_word(picture)
+        (self._words if is_word else self._marks).append(box)
+
+    def _is_letterhead(self, box: Rectangle) -> bool:
+        """A banner that starts outside the body, or a logo near it. A page without text has no letterhead."""
+        left, top, right, bottom = box
+        near, far = min(top, self._height - bottom) / self._height, min(bottom, self._height - top) / self._height
+        is_logo = far < _LOGO_REACH and _LINE * self._em < bottom - top and right - left < _LOGO_WIDTH * self._width
+        is_banner = far < _BANNER_REACH and near < _BLEED
+        return len(self._characters) > 0 and (is_logo or is_banner or far < _MARGIN)
+
+    def _is_in_line(self, box: Rectangle) -> bool:
+        """Whether it follows text on a line, as a value follows its key."""
+        left, top, _, bottom = box
+        if bottom - top > _LINE * self._em:
+            return False
+        y = (self._characters[:, TOP] + self._characters[:, BOTTOM]) / 2
+        just_before = (self._characters[:, LEFT] < left) & (self._characters[:, RIGHT] > left - 1.5 * self._em)
+        return bool((just_before & (top < y) & (y < bottom)).any())

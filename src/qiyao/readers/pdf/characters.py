@@ -1,0 +1,79 @@
+"""The characters that a page's file holds, whether or not they can be seen."""
+
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pypdfium2 import raw
+
+from qiyao.readers import limits
+from qiyao.readers.layout.sheet import Array, Indexes, Mask
+from qiyao.readers.pdf.calls import Handle, addresses, api, call_for_each, handle_of
+from qiyao.readers.pdf.drawing import Colour, TextObject
+
+_UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
+_STROKED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
+
+
+class Characters:
+    """Each array has an entry for each character, in the order of PDFium's text page."""
+
+    def __init__(self, text_page: Any, objects: list[TextObject]) -> None:
+        limits.CHARACTERS.check(count := text_page.count_chars())
+        self.layer, self.objects = handle_of(text_page), objects
+        self.codes = np.fromiter(map(api.FPDFText_GetUnicode, repeat(self.layer), range(count)), np.uint32, count)
+        corners = np.zeros((count, 4), np.float32)
+        call_for_each(api.FPDFText_GetLooseCharBox, repeat(self.layer), range(count), addresses(corners))
+        self.corners: Array = corners.astype(float)
+        """Its box in PDF space."""
+        numbers = {text.handle: number for number, text in enumerate(objects)}
+        handles = map(api.FPDFText_GetTextObject, repeat(self.layer), range(count))
+        owners = np.fromiter(map(numbers.get, handles, repeat(-1)), np.intp, count)
+        self.is_drawn: Mask = (owners >= 0) & ((corners[:, 0] != corners[:, 2]) | (corners[:, 1] != corners[:, 3]))
+        """False for the spaces and line breaks that PDFium adds."""
+        self.owners: Indexes = np.maximum(owners, 0)
+        """The index of the object that draws it."""
+        self.angles = self._angles()
+        self._mend_codes()
+        palette: dict[tuple[int, ...], int] = {}
+        inks = self.spread([palette.setdefault(ink, len(palette)) for ink in _inks([text.handle for text in objects])])
+        colours = [Colour(*ink) for ink in palette or [(0, 0, 0, 0)]]
+        self.lightness: Array = np.array([colour.lightness for colour in colours])[inks]
+        self.is_bright: Mask = np.array([colour.is_bright for colour in colours])[inks]
+
+    def text(self, chosen: Mask | Indexes) -> str:
+        return self.codes[chosen].tobytes().decode("utf-32-le", "replace")
+
+    def spread(self, by_object: list[Any]) -> NDArray[Any]:
+        """A value for each object as a value for each character."""
+        return np.array(by_object or [0])[self.owners]
+
+    def _angles(self) -> Array:
+        """An object's characters share one, so only one of them is asked."""
+        asked = np.zeros(max(len(self.objects), 1), np.intp)
+        asked[self.owners[self.is_drawn]] = np.flatnonzero(self.is_drawn)
+        return self.spread(list(map(api.FPDFText_GetCharAngle, repeat(self.layer), asked.tolist())))
+
+    def _mend_codes(self) -> None:
+        """PDFium has its own codes for a hyphen at the end of a line, and gives a character like 𠮷 in two halves."""
+        codes = self.codes
+        for index in np.flatnonzero((codes == 2) | (codes == 0xFFFE)).tolist():
+            if api.FPDFText_IsHyphen(self.layer, index):
+                codes[index] = ord("-")
+        low = np.flatnonzero((codes[1:] >> 10 == 0x37) & (codes[:-1] >> 10 == 0x36)) + 1
+        codes[low - 1] = 0x10000 + ((codes[low - 1] & 0x3FF) << 10) + (codes[low] & 0x3FF)
+        self.is_drawn[low] = False
+
+
+def _inks(handles: list[Handle]) -> list[tuple[int, ...]]:
+    """The red, green, blue and alpha of each text object. One that is not painted has no alpha."""
+    channels = np.zeros((4, len(handles)), np.uint32)
+    channels[3] = 255
+    call_for_each(api.FPDFPageObj_GetFillColor, handles, *map(addresses, channels))
+    for index, mode in enumerate(map(api.FPDFTextObj_GetTextRenderMode, handles)):
+        if mode in _UNPAINTED:
+            channels[3, index] = 0
+        elif mode in _STROKED:
+            api.FPDFPageObj_GetStrokeColor(handles[index], *(addresses(channel)[index] for channel in channels))
+    return list(zip(*channels.tolist(), strict=True))

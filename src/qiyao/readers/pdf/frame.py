@@ -1,0 +1,67 @@
+"""A page turned so that its text is upright, and pictures of it."""
+
+import ctypes
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from math import ceil
+from typing import Any
+
+import numpy as np
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from qiyao.readers import limits
+from qiyao.readers.layout.sheet import Array, Picture, Rectangle, composed, inverted, mapped_boxes
+from qiyao.readers.pdf.calls import Handle, api
+
+
+class Frame:
+    """The coordinates of a sheet: the page turned clockwise by some quarter turns, with y running down."""
+
+    def __init__(self, page: Any, quarter_turns: int, pictures: list[Handle]) -> None:
+        self._page, self._unchecked_pictures = page, pictures
+        self._from_pdf, (self.width, self.height) = _turned(page, quarter_turns)
+        self.to_page = composed(inverted(self._from_pdf), _turned(page, page.get_rotation() // 90)[0])
+
+    def boxes(self, in_pdf_space: Array) -> Array:
+        return mapped_boxes(in_pdf_space, self._from_pdf)
+
+    def draw(self, box: Rectangle, scale: float) -> Picture:
+        """In RGB."""
+        self._check_pictures()
+        left, top, right, bottom = box
+        width, height = max(ceil((right - left) * scale), 1), max(ceil((bottom - top) * scale), 1)
+        (a, c, e), (b, d, f) = (inverted(self.to_page) - [[0, 0, left], [0, 0, top]]) * scale
+        with closing(pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR, rev_byteorder=True)) as bitmap:
+            bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
+            matrix, clip = raw.FS_MATRIX(a, b, c, d, e, f), raw.FS_RECTF(0, 0, width, height)
+            raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self._page, matrix, clip, raw.FPDF_REVERSE_BYTE_ORDER)
+            return np.array(bitmap.to_numpy(), np.uint8)
+
+    def _check_pictures(self) -> None:
+        while self._unchecked_pictures:
+            width, height = ctypes.c_uint(), ctypes.c_uint()
+            api.FPDFImageObj_GetImagePixelSize(self._unchecked_pictures.pop(), *map(ctypes.byref, (width, height)))
+            limits.PIXELS.check(width.value * height.value)
+
+
+@contextmanager
+def left_out(handles: Iterable[Handle]) -> Iterator[None]:
+    """Meanwhile these objects of a page are not drawn."""
+    handles = list(handles)
+    for handle in handles:
+        api.FPDFPageObj_SetIsActive(handle, False)
+    try:
+        yield
+    finally:
+        for handle in handles:
+            api.FPDFPageObj_SetIsActive(handle, True)
+
+
+def _turned(page: Any, quarter_turns: int) -> tuple[Array, tuple[float, float]]:
+    """The map from PDF space, whose y runs up, to the page turned clockwise; and the size of that page."""
+    left, bottom, right, top = page.get_bbox()
+    affine, (width, height) = np.array([[1, 0, -left], [0, -1, top]], float), (right - left, top - bottom)
+    for _ in range(quarter_turns % 4):
+        affine, width, height = np.array([[0, 0, height] - affine[1], affine[0]]), height, width
+    return affine, (max(width, 1), max(height, 1))

@@ -1,0 +1,138 @@
+"""One page as a person sees it: its text less what cannot be seen, and with the print that no text explains."""
+
+from contextlib import closing
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from qiyao.readers import scans
+from qiyao.readers.ink import Artwork, read_ink
+from qiyao.readers.layout.sheet import Array, Mask, Picture, Rectangle, Sheet, Words, around, as_boxes, middles
+from qiyao.readers.pdf.annotations import Note, typeset
+from qiyao.readers.pdf.characters import Characters
+from qiyao.readers.pdf.drawing import Drawing, Paint
+from qiyao.readers.pdf.fonts import find_unmapped
+from qiyao.readers.pdf.frame import Frame, left_out
+from qiyao.readers.pdf.seals import find_seal_text, without_seals
+from qiyao.readers.pdf.visibility import find_hidden
+
+_LEAN = np.cos(0.4)  # italics lean less, and watermarks more
+_FAINT = 170  # of 255: a watermark's lightness on white
+_LARGE = 1.7  # times the usual height
+_TINY = 0.002  # of the page's longer side: under two points
+_SIDE_MARGIN = 0.1
+_UNCHECKED = 0.5  # the confidence of a scanner's own text layer
+
+
+def read_page(page: Any, notes: list[Note], forms_may_be_layers: bool) -> Sheet | str:
+    drawing = Drawing(page, forms_may_be_layers)
+    with closing(page.get_textpage()) as layer:
+        return _Page(page, drawing, Characters(layer, drawing.texts)).read(notes)
+
+
+class _Page:
+    def __init__(self, page: Any, drawing: Drawing, characters: Characters) -> None:
+        self._page, self._drawing, self._characters = page, drawing, characters
+        codes = characters.codes
+        self._is_space = (codes == 32) | (codes == 0x3000) | (codes == 0xA0) | ((codes >= 9) & (codes <= 13))
+        self._printing = characters.is_drawn & ~self._is_space
+        turns = np.round(characters.angles[self._printing] / (np.pi / 2)).astype(int) % 4
+        self._turn = int(np.bincount(turns).argmax()) if len(turns) else -page.get_rotation() // 90
+        self._frame = Frame(page, -self._turn, drawing.pictures)
+        self._boxes = self._frame.boxes(characters.corners)
+
+    def read(self, notes: list[Note]) -> Sheet | str:
+        characters, drawing, frame, boxes = self._characters, self._drawing, self._frame, self._boxes
+        paints = without_seals(drawing, frame) if drawing.paints else []
+        legible = self._legible()
+        upright = legible & self._runs_at(self._turn)
+        sideways = self._sideways(legible & ~upright)
+        level = np.any([upright, *sideways.values()], axis=0)
+        hidden = find_hidden(characters, frame, boxes, level, paints)
+        shown = level & ~hidden.unseen
+        shown &= ~find_seal_text(characters, drawing, frame, boxes, legible & ~hidden.unseen)
+        unmapped = find_unmapped(characters, shown)
+
+        typed = replace(
+            self._sheet(shown & upright & ~unmapped, frame),
+            rules=list(map(tuple, frame.boxes(as_boxes(drawing.rules)).tolist())),
+            covered=self._words(hidden.covered),
+        )
+        if notes:
+            typed = typed.plus(typeset(notes, frame))
+        sheet = read_ink(typed, Artwork(self._draw, self._pictures(paints), self._unknown(unmapped & upright)))
+        if (isinstance(sheet, str) or sheet.problems) and not scans.has_ocr():
+            sheet = self._with_scanners_text(sheet, typed, hidden.unseen & upright & ~hidden.covered)
+        for turn, chosen in sideways.items():
+            if isinstance(sheet, Sheet) and (chosen := chosen & shown & ~unmapped).any():
+                sheet = sheet.followed_by(self._sheet(chosen, Frame(self._page, -turn, [])))
+        return sheet
+
+    def _legible(self) -> Mask:
+        """On the page, large enough to read, and no watermark, which is large and faint."""
+        (left, top, right, bottom), width, height = self._boxes.T, self._frame.width, self._frame.height
+        on_page: Mask = self._printing & (right > 0) & (bottom > 0) & (left < width) & (top < height)
+        if not on_page.any():
+            return on_page
+        heights = np.maximum(right - left, bottom - top)
+        usual = np.sort(heights[on_page])[on_page.sum() // 2]
+        is_faint = (self._characters.lightness > _FAINT) & (self._characters.lightness < 255)  # white may be a heading
+        is_tiny = heights < min(_TINY * max(width, height), usual / 2)
+        legible: Mask = on_page & ~is_tiny & ~(is_faint & (heights > _LARGE * usual))
+        return legible
+
+    def _runs_at(self, quarter_turns: int) -> Mask:
+        runs: Mask = np.cos(self._characters.angles - quarter_turns * np.pi / 2) > _LEAN
+        return runs
+
+    def _sideways(self, among: Mask) -> dict[int, Mask]:
+        """The characters at each other quarter turn. What runs up a margin is a binding line or a system's stamp."""
+        if not among.any():
+            return {}
+        off_centre = np.abs(middles(self._boxes) / (self._frame.width, self._frame.height) - 0.5)
+        in_body = among & (off_centre.max(axis=1) < 0.5 - _SIDE_MARGIN)
+        return {turn: in_body & self._runs_at(turn) for turn in range(4)}
+
+    def _sheet(self, chosen: Mask, frame: Frame, confidence: float = 1) -> Sheet:
+        """A space is kept where it follows a chosen character, since it tells words apart."""
+        kept = chosen | ((self._characters.codes == ord(" ")) & np.roll(chosen, 1))
+        boxes = self._boxes[kept] if frame is self._frame else frame.boxes(self._characters.corners[kept])
+        glyphs = np.column_stack([boxes, np.full(len(boxes), confidence)])
+        return Sheet(self._characters.text(kept), glyphs, frame.width, frame.height, to_page=frame.to_page)
+
+    def _words(self, chosen: Mask) -> list[Words]:
+        """The chosen characters, in stretches that each lie on one line."""
+        indexes = np.flatnonzero(chosen)
+        if not len(indexes):
+            return []
+        boxes = self._boxes[indexes]
+        apart = np.abs(np.diff(middles(boxes), axis=0)) > (boxes[1:, 3:] - boxes[1:, 1:2]) * (2, 0.5)
+        cuts = [0, *(np.flatnonzero(apart.any(axis=1)) + 1).tolist(), len(indexes)]
+        text = self._characters.text
+        return [Words(text(indexes[start:end]), around(boxes[start:end])) for start, end in pairwise(cuts)]
+
+    def _unknown(self, unmapped: Mask) -> Array:
+        """With their spaces, since in a font without a map the code of a space may stand for any glyph."""
+        if not unmapped.any():
+            return self._boxes[:0]
+        owners = self._characters.owners
+        chosen: Mask = unmapped | (self._is_space & self._characters.is_drawn & np.isin(owners, owners[unmapped]))
+        return self._boxes[chosen]
+
+    def _pictures(self, paints: list[Paint]) -> Array:
+        """With the dark shapes that may be the outlines of characters."""
+        boxes = [p.box for p in paints if not p.colour or (not p.is_rectangle and p.colour.lightness < _FAINT)]
+        return self._frame.boxes(as_boxes(boxes))
+
+    def _draw(self, box: Rectangle, scale: float, with_text: bool) -> Picture:
+        with left_out([] if with_text else (text.handle for text in self._drawing.texts)):
+            return self._frame.draw(box, scale)
+
+    def _with_scanners_text(self, sheet: Sheet | str, typed: Sheet, layer: Mask) -> Sheet | str:
+        """Without OCR, the text that a scanner left behind its picture is better than none. The problem stands."""
+        if not layer.any():
+            return sheet
+        kept = replace(typed, problems=(sheet,)) if isinstance(sheet, str) else sheet
+        return kept.plus(self._sheet(layer, self._frame, _UNCHECKED))

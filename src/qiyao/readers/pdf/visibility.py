@@ -1,0 +1,155 @@
+"""Characters that are in the file and not on the page: unpainted, white, clipped, on a hidden layer or covered.
+
+Geometry and colour name the suspects, which an ordinary page has none of. The page is then drawn with and without
+them, and a character that changes nothing cannot be seen.
+"""
+
+import ctypes
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from qiyao.readers.ink.artwork import A4_HEIGHT
+from qiyao.readers.layout.sheet import Array, Indexes, Mask, around, as_boxes, middles
+from qiyao.readers.pdf.calls import Handle, api
+from qiyao.readers.pdf.characters import Characters
+from qiyao.readers.pdf.drawing import Paint, bounds
+from qiyao.readers.pdf.frame import Frame, left_out
+
+_SCALE = 2  # pixels to a point
+_SAME_SHADE = 40  # of 255, between text and what it is printed on
+_CHANGE = 16  # of 255, in a pixel
+_MOSTLY = 0.4  # of a character's area: less is a sliver that sticks out from under a patch
+_WHOLE_PAGE = 0.6  # of the page's area
+_TWIN = 1.5  # points
+_MOST_TRIALS = 40
+
+
+class Hidden(NamedTuple):
+    unseen: Mask
+    covered: Mask
+    """The unseen characters that someone has painted over. A scan that lies over its own text layer covers nothing."""
+
+
+class _Suspects(NamedTuple):
+    chosen: Mask
+    reasons: Array
+    """A row for each character. Two characters in one place, of which only one shows, differ here."""
+    painted_over: Mask
+
+
+def find_hidden(characters: Characters, frame: Frame, boxes: Array, among: Mask, paints: list[Paint]) -> Hidden:
+    suspects = _suspects(characters, frame, boxes, paints)
+    chosen = np.flatnonzero(among & suspects.chosen)
+    unseen = np.zeros(len(among), bool)
+    if len(chosen):
+        _, groups = np.unique(suspects.reasons[chosen], axis=0, return_inverse=True)
+        groups = groups.ravel() % _MOST_TRIALS
+        for group in set(groups.tolist()):
+            tried = chosen[groups == group]
+            unseen[tried] = ~_are_seen(characters, frame, boxes, tried)
+    return Hidden(unseen, unseen & suspects.painted_over)
+
+
+def _suspects(characters: Characters, frame: Frame, boxes: Array, paints: list[Paint]) -> _Suspects:
+    lightness = characters.lightness
+    orders = characters.spread([text.order for text in characters.objects])
+    masked = _may_be_masked(characters)
+    is_white = lightness > 255 - _SAME_SHADE
+    coats, patched, on_own_shade = np.zeros(len(boxes)), np.zeros(len(boxes), bool), np.zeros(len(boxes), bool)
+    paint_boxes = frame.boxes(as_boxes([paint.box for paint in paints]))
+    for paint, (left, top, right, bottom), under in zip(paints, paint_boxes, _under(boxes, paint_boxes), strict=True):
+        earlier, later = under[orders[under] < paint.order], under[orders[under] > paint.order]
+        coats[earlier] += 1
+        if paint.colour or (right - left) * (bottom - top) < _WHOLE_PAGE * frame.width * frame.height:
+            patched[earlier] = True
+        if paint.colour:
+            on_own_shade[later] = np.abs(lightness[later] - paint.colour.lightness) < _SAME_SHADE
+    reasons = np.column_stack([coats, is_white, on_own_shade, masked * (1 + _mask_groups(characters, masked))])
+    return _Suspects(reasons.sum(axis=1) > 0, reasons, (patched | on_own_shade) & ~is_white)
+
+
+def _may_be_masked(characters: Characters) -> Mask:
+    windows = {window: number for number, window in enumerate({text.window for text in characters.objects})}
+    numbers = characters.spread([windows[text.window] for text in characters.objects])
+    left, bottom, right, top = as_boxes(list(windows) or [(0, 0, 0, 0)])[numbers].T
+    x, y = middles(characters.corners).T
+    masked: Mask = characters.is_drawn & ((x < left) | (x > right) | (y < bottom) | (y > top))
+    return masked
+
+
+def _mask_groups(characters: Characters, masked: Mask) -> Indexes:
+    """Text on two layers may share a place, so masked objects whose boxes meet are tried apart."""
+    if not masked.any():
+        return np.zeros(len(masked), np.intp)
+    groups = np.zeros(len(characters.objects), np.intp)
+    numbers = sorted(set(characters.owners[masked].tolist()))
+    boxes = as_boxes([bounds(characters.objects[n].handle, characters.objects[n].matrix) for n in numbers])
+    for index, others in enumerate(_under(boxes, boxes)):
+        for other in others[others != index].tolist():
+            earlier, later = numbers[min(index, other)], numbers[max(index, other)]
+            groups[later] = max(groups[later], groups[earlier] + 1)
+    return groups[characters.owners]
+
+
+def _under(boxes: Array, covers: Array) -> Iterator[Indexes]:
+    """For each cover, the boxes whose middles it holds."""
+    if not len(covers):
+        return
+    x, y = middles(boxes).T
+    by_height = y.argsort()
+    heights = y[by_height]
+    for left, top, right, bottom in covers.tolist():
+        level = by_height[heights.searchsorted(top) : heights.searchsorted(bottom)]
+        yield level[(left < x[level]) & (x[level] < right)]
+
+
+def _are_seen(characters: Characters, frame: Frame, boxes: Array, tried: Indexes) -> Mask:
+    owners = set(characters.owners[tried].tolist())
+    area = around(np.clip(boxes[tried], 0, (frame.width, frame.height) * 2))
+    scale = _SCALE * A4_HEIGHT / max(frame.width, frame.height)
+    with_them = frame.draw(area, scale)
+    with left_out(characters.objects[owner].handle for owner in owners | _twins(characters, owners)):
+        without = frame.draw(area, scale)
+    difference = np.maximum(with_them, without) - np.minimum(with_them, without)
+    changed = (difference[..., 0] > _CHANGE) | (difference[..., 1] > _CHANGE) | (difference[..., 2] > _CHANGE)
+    inks = frame.boxes(as_boxes([_ink_box(characters.layer, index) for index in tried.tolist()]))
+    inks = (inks - area[:2] * 2) * scale
+    pixels = np.maximum(np.hstack([np.floor(inks[:, :2]), np.ceil(inks[:, 2:])]), 0).astype(int).tolist()
+    seen = np.array([_fills(changed[top:bottom, left:right]) for left, top, right, bottom in pixels])
+    for place in np.flatnonzero(~seen).tolist():
+        seen[place] = _cannot_be_drawn(characters, int(tried[place]))
+    return seen
+
+
+def _twins(characters: Characters, owners: set[int]) -> set[int]:
+    """Text that is drawn again in the same place, to embolden it. PDFium reports only the first drawing."""
+    repeats = sorted(set(range(len(characters.objects))) - set(characters.owners[characters.is_drawn].tolist()))
+    if not repeats:
+        return set()
+    boxes = as_boxes([bounds(text.handle, text.matrix) for text in characters.objects])
+    originals = boxes[list(owners)]
+    return {repeat for repeat in repeats if (np.abs(originals - boxes[repeat]).max(axis=1) < _TWIN).any()}
+
+
+def _ink_box(layer: Handle, index: int) -> tuple[float, float, float, float]:
+    left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
+    api.FPDFText_GetCharBox(layer, index, *map(ctypes.byref, (left, right, bottom, top)))
+    return left.value, bottom.value, right.value, top.value
+
+
+def _fills(changed: Mask) -> bool:
+    """Whether the changed pixels reach over most of a character's box."""
+    rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
+    # One pixel more on each side, for the edges that are too faint to count.
+    return bool(len(rows) and (rows[-1] - rows[0] + 2) * (columns[-1] - columns[0] + 2) > _MOSTLY * changed.size)
+
+
+def _cannot_be_drawn(characters: Characters, index: int) -> bool:
+    """A painted character whose font is neither in the file nor on this machine. Another machine would show it."""
+    owner = characters.owners[index]
+    font = api.FPDFTextObj_GetFont(characters.objects[owner].handle)
+    if characters.lightness[index] > 255 - _SAME_SHADE or api.FPDFFont_GetIsEmbedded(font):
+        return False
+    return not api.FPDFFont_GetGlyphPath(font, int(characters.codes[index]), 1)

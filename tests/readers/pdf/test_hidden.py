@@ -1,0 +1,149 @@
+"""Text that is in the file and not on the page."""
+
+from math import cos, radians, sin
+
+import pytest
+
+from qiyao.document import Erasure
+from qiyao.readers import read
+
+HEIGHT = 500
+
+
+def words(text, x=150, y=400):
+    return f"BT /F 10 Tf {x} {y} Td ({text}) Tj ET "
+
+
+KEY, OLD, NEW = words("Account:", 108), words("5329088172"), words("4871639205")
+PATCH = "149 397 58 12 re f "
+WHITE_PICTURE = "q 58 0 0 12 149 397 cm BI /W 1 /H 1 /BPC 8 /CS /G /F /AHx ID FF> EI Q "
+FORM = "/Type/XObject/Subtype/Form/BBox[0 0 842 595]"
+LAYERS = "/OCProperties<</OCGs[5 0 R]/D<</OFF[5 0 R]>>>>"
+
+
+@pytest.mark.parametrize(
+    "cover",
+    [
+        f"1 g {PATCH} 0 g ",
+        f"1 1 0.8 rg {PATCH} 0 g ",
+        "1 g 149 399 58 6.8 re f 0 g ",  # leaves the tops of the digits
+        "q 1 G 12 w 149 403 m 207 403 l S Q ",
+        "1 g 149 403 m 140 420 215 420 207 403 c 215 388 140 388 149 403 c f 0 g ",
+        WHITE_PICTURE,
+    ],
+)
+def test_a_covered_value_gives_way_to_what_is_typed_over_it(raw_pdf, cover):
+    document = read(raw_pdf(KEY + OLD + cover + NEW))
+    assert document.text == "Account: 4871639205\n"
+    assert [(erasure.kind, erasure.text) for erasure in document.erasures] == [("covered", "5329088172")]
+    assert document.erasures[0].offset in (8, 9)
+
+
+def test_only_the_covered_part_of_a_line_goes(raw_pdf):
+    document = read(raw_pdf(words("Total 1276000 yuan", 124) + "1 g 149 397 40 12 re f"))
+    assert document.text.split() == ["Total", "yuan"]
+    assert document.erasures[0].text == "1276000"
+
+
+@pytest.mark.parametrize("content", [OLD + PATCH, PATCH + OLD])
+def test_a_black_bar_hides_black_text_above_or_below_it(raw_pdf, content):
+    document = read(raw_pdf(KEY + content))
+    assert (document.text, document.erasures) == ("Account:\n", (Erasure("covered", "5329088172", 8),))
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        f"q 3 Tr {OLD} Q ",
+        f"q 1 g {OLD} Q ",
+        f"q /Clear gs {OLD} Q ",
+        f"q 0 0 10 10 re W n {OLD} Q ",
+        f"q 0 0 842 595 re 145 390 70 30 re W* n {OLD} Q ",
+        f"/OC /Off BDC {OLD} EMC ",
+        "/OnLayer Do ",
+        "q 0 0 10 10 re W n /Plain Do Q ",
+        words("5329088172", x=-200),
+        "BT /F 0.5 Tf 150 400 Td (5329088172) Tj ET ",
+    ],
+)
+def test_text_that_is_never_shown_is_left_out_and_is_no_erasure(raw_pdf, hidden):
+    resources = "/ExtGState<</Clear<</ca 0>>>>/Properties<</Off 5 0 R>>/XObject<</OnLayer 6 0 R/Plain 7 0 R>>"
+    objects = ["<</Type/OCG/Name(old)>>", (f"{FORM}/OC 5 0 R", OLD), (FORM, OLD)]
+    document = read(raw_pdf(KEY + hidden + NEW, resources=resources, catalogue=LAYERS, objects=objects))
+    assert (document.text, document.erasures, document.problems) == ("Account: 4871639205\n", (), ())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        f"0 0 0.5 rg {PATCH} 1 g {NEW}",
+        f"0.8 g {PATCH} 0 g {NEW}",
+        f"{NEW} /Half gs 1 1 0 rg {PATCH}",
+        f"{NEW} {words('4871639205', x=150.3)} /Half gs 1 1 0 rg {PATCH}",
+        f"{NEW} 1 g {PATCH} 0 g {NEW}",
+        f"{NEW} 0.5 w 150 398.5 m 206 398.5 l S",
+        f"{NEW} 0.5 w 20 403 m 800 403 l S",
+        f"q 1 Tr 0.3 w 1 g {NEW} Q",
+    ],
+)
+def test_text_that_can_be_seen_stays(raw_pdf, content):
+    document = read(raw_pdf(KEY + content, resources="/ExtGState<</Half<</ca 0.4>>>>"))
+    assert (document.text, document.erasures) == ("Account: 4871639205\n", ())
+
+
+@pytest.mark.parametrize(
+    ("strike", "annotation"),
+    [
+        ("0.6 w 150 403 m 206 403 l S", ""),
+        ("1 0 0 rg 150 402.6 56 0.7 re f", ""),
+        ("0.4 w 150 402 m 206 402 l 150 404 m 206 404 l S", ""),
+        ("149 401 m 207 405.5 l S", ""),
+        ("149 402 m 170 406 190 400 207 404 c S", ""),
+        ("", "/Subtype/StrikeOut/C[1 0 0]/QuadPoints[150 409 206 409 150 397 206 397]"),
+        ("", "/Subtype/Ink/C[1 0 0]/InkList[[149 402 170 404 190 403 207 404]]"),
+    ],
+)
+def test_a_struck_value_gives_way_to_the_one_beside_it(raw_pdf, strike, annotation):
+    page = f"/Annots[<</Type/Annot/Rect[149 397 207 409]{annotation}>>]" if annotation else ""
+    document = read(raw_pdf(KEY + OLD + words("4871639205", x=210) + strike, page=page))
+    assert (document.text, document.erasures) == ("Account: 4871639205\n", (Erasure("struck", "5329088172", 9),))
+
+
+def test_a_struck_row_leaves_its_table(pdf, grid):
+    rows = [(x, y, text) for y, name in ((100, "球阀"), (118, "垫片")) for x, text in ((55, name), (105, "800"))]
+    strike = lambda canvas: canvas.line(50, HEIGHT - 96.5, 150, HEIGHT - 96.5)  # noqa: E731
+    document = read(pdf([grid([50, 100, 150], [88, 106, 124]), *rows, strike]))
+    assert (document.text, len(document.tables[0])) == ("垫片\t800\n", 1)
+    assert [erasure.text for erasure in document.erasures] == ["球阀", "800"]
+
+
+def on_arc(text):
+    turns = [radians(100 - 25 * index) for index in range(len(text))]
+    return "".join(
+        f"BT /F 10 Tf {cos(a):f} {sin(a):f} {-sin(a):f} {cos(a):f} {175 - 35 * sin(a):f} {395 + 35 * cos(a):f} Tm"
+        f" ({letter}) Tj ET "
+        for a, letter in zip(turns, text, strict=True)
+    )
+
+
+RIM = "130 395 m 130 455 220 455 220 395 c 220 335 130 335 130 395 c S "
+STAR = "165 412 m 185 412 l 190 400 l 175 392 l 160 400 l 162 406 l f "
+
+
+@pytest.mark.parametrize("colour", ["1 0 0", "0.1 0.2 0.8"])
+@pytest.mark.parametrize(
+    "seal",
+    [RIM + STAR + words("SEAL", 160, 375), on_arc("FOODWORKS") + words("SEAL", 160, 375), words("SEAL", 153, 401)],
+)
+def test_a_seal_adds_no_words_and_hides_none(raw_pdf, seal, colour):
+    document = read(raw_pdf(f"{KEY}{NEW} {colour} rg {colour} RG {seal}"))
+    assert (document.text, document.erasures) == ("Account: 4871639205\n", ())
+
+
+def test_red_print_is_no_seal(raw_pdf):
+    assert read(raw_pdf(f"{KEY} 1 0 0 rg 1 0 0 RG 140 370 80 60 re S {NEW}")).text == "Account: 4871639205\n"
+
+
+def test_text_that_runs_up_the_page_is_read_after_the_rest_unless_it_is_in_the_margin(raw_pdf):
+    turned = "BT /F 10 Tf 0 1 -1 0 400 200 Tm (Annex) Tj 0 1 -1 0 20 200 Tm (Bind) Tj ET"
+    assert read(raw_pdf(KEY + NEW + turned)).text == "Account: 4871639205\nAnnex\n"
