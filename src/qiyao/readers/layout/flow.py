@@ -23,6 +23,7 @@ _SENTENCE_END = tuple("。；;！？")
 _ALIGNED = 0.6  # ems
 _MOST_LEADING = 3.2  # ems from one line of a paragraph to the next
 _CUT_FIGURE_ROOM = 4.0  # ems: a narrow cell breaks a figure at its comma or point, well short of the edge
+_NARROW_CELL = 8.0  # ems
 _CELL_PADDING = 2.0  # ems between the fullest line of a cell and the next column
 
 
@@ -171,6 +172,13 @@ def _continue_cells(row: Row, placed: Placed) -> bool:
     return True
 
 
+def _is_stacked(above: Placed, line: Line) -> bool:
+    """One word, set down the page or a narrow cell. With room beside them, 甲 方 and 乙 方 are two lines."""
+    if not _LONE.fullmatch(above.line.text) or not _LONE.fullmatch(line.text):
+        return False
+    return len(above.line.text) == len(line.text) == 1 or above.edge - above.line.left < _NARROW_CELL * line.em
+
+
 def _continue_paragraph(row: Row, placed: Placed) -> bool:
     line, above, cell = placed.line, row.last.line, row.cells[-1]
     indent = (line.left - row.cells[0].first.left) / line.em
@@ -178,8 +186,9 @@ def _continue_paragraph(row: Row, placed: Placed) -> bool:
         return False
     if cell.last.text.endswith((*_SENTENCE_END, "：", ":")) and indent > -_ALIGNED:
         return False
-    stacked = _LONE.fullmatch(above.text) and _LONE.fullmatch(line.text)  # one word, set down a narrow cell
-    if not stacked and not _wraps_onto(cell.last, row.last.edge - above.right, line.pieces[0], line.em):
+    if not _is_stacked(row.last, line) and not _wraps_onto(
+        cell.last, row.last.edge - above.right, line.pieces[0], line.em
+    ):
         return False
     _append(cell, line.pieces[0])
     row.cells += _cells(line.pieces[1:])

@@ -54,6 +54,19 @@ def _pages(data: bytes) -> Iterator[tuple[Image.Image, float] | None]:
         yield None
 
 
+def decoded(data: bytes) -> Image.Image | None:
+    """A picture that stands within a page, as L, RGB or RGBA and no finer than OCR needs. None if it is damaged."""
+    try:
+        frame = next(frames(data))
+        if frame.format == "EPS":  # Pillow would hand PostScript to another program
+            return None
+        picture = _in_eight_bits(frame)
+    except (*_DECODING_ERRORS, UnreadableError):
+        return None
+    picture.thumbnail((2 * LONGEST_SIDE, 2 * LONGEST_SIDE))
+    return picture
+
+
 def frames(data: bytes) -> Iterator[Image.Image]:
     """One image, moved on to each frame in turn, and not yet decoded."""
     if _HEIC.match(data) and find_spec("pi_heif"):
