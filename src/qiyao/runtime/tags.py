@@ -11,10 +11,12 @@ from typing import Literal
 import numpy as np
 
 from qiyao.runtime.crf import Floats, Lattice
+from qiyao.runtime.layers import layer_spans
 from qiyao.runtime.windows import by_windows
 
-HeadKind = Literal["crf", "pointer", "text"]
-"""A CRF over tags; a sigmoid for a span's start and one for its end; or classes for the text as a whole."""
+HeadKind = Literal["crf", "pointer", "text", "layers", "opening"]
+"""A CRF over tags; a sigmoid for a span's start and one for its end; classes for the text as a whole; a sigmoid for each
+label, with a start and an end that they share; or classes for the text, told from its first window."""
 
 _CRF_WINDOWS = 256, 40, 32  # length, margin and batch: the CRF steps in Python, so many short windows are quickest
 _EDGE, _INSIDE = 0.15, 0.6
@@ -60,19 +62,40 @@ class Task:
     @property
     def sizes(self) -> list[int]:
         """How many scores a character has: for finding spans, and for classifying them."""
-        return [{"crf": len(self.tags), "pointer": 2, "text": 0}[self.head], len(self.classes)]
+        finding = {"crf": len(self.tags), "pointer": 2, "layers": 2 + len(self.labels)}
+        return [finding.get(self.head, 0), len(self.classes)]
+
+    @property
+    def is_branch(self) -> bool:
+        """Such a head reads the network's branch, and its classes come in groups: `trigger:delivery`."""
+        return self.head in ("layers", "opening")
+
+    @cached_property
+    def rivals(self) -> Floats:
+        """For each pair of classes, 1 if only one of them can hold."""
+        groups = np.array([name.partition(":")[0] if self.is_branch else "" for name in self.classes])
+        same: Floats = (groups[:, None] == groups).astype(np.float32)
+        return same
 
     def probabilities(self, transitions: Floats, emissions: Floats) -> Floats:
         """For a batch of windows."""
         return Lattice(emissions, transitions).marginals() if self.head == "crf" else _sigmoid(emissions)
 
     def text_probabilities(self, transitions: Floats, emissions: Floats) -> Floats:
-        """For one text of any length."""
+        """For one text of any length. A branch's scores stay log-odds, as few of them are ever looked at."""
+        if self.is_branch:
+            return emissions
         return by_windows(partial(self.probabilities, transitions), emissions, *_CRF_WINDOWS)
 
     def decode(self, probabilities: Floats, class_scores: Floats) -> list[Prediction]:
         """The spans of one text."""
-        find = {"crf": self._tagged, "pointer": self._pointed, "text": self._whole}[self.head]
+        find = {
+            "crf": self._tagged,
+            "pointer": self._pointed,
+            "text": self._whole,
+            "layers": self._layered,
+            "opening": self._opening,
+        }[self.head]
         predictions = [
             Prediction(unspelt(label), start, end, min(max(score, 0), 1), self._classify(class_scores[start:end]))
             for label, start, end, score in find(probabilities)
@@ -104,13 +127,21 @@ class Task:
     def _whole(self, nothing: Floats) -> Iterator[_Found]:
         yield self.labels[0], 0, len(nothing), 1
 
+    def _opening(self, nothing: Floats) -> Iterator[_Found]:
+        yield self.labels[0], 0, 1, 1
+
+    def _layered(self, log_odds: Floats) -> Iterator[_Found]:
+        for index in np.flatnonzero(log_odds[:, 2:].max(axis=0) > 0).tolist():
+            for start, end, score in layer_spans(log_odds[:, 2 + index], log_odds[:, 0], log_odds[:, 1]):
+                yield self.labels[index], start, end, score
+
     def _classify(self, scores: Floats) -> dict[str, float]:
         if not self.classes:
             return {}
         pooled = scores.mean(axis=0)
         if self.threshold is None:
-            weights = np.exp(pooled - pooled.max())
-            return dict(zip(self.classes, (weights / weights.sum()).tolist(), strict=True))
+            weights = np.exp(pooled.astype(np.float64) - pooled.max())
+            return dict(zip(self.classes, (weights / (self.rivals @ weights)).tolist(), strict=True))
         return dict(zip(self.classes, _sigmoid(pooled).tolist(), strict=True))
 
 

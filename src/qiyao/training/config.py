@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 from qiyao.errors import QiyaoError
 from qiyao.runtime.tags import HeadKind
@@ -50,6 +50,8 @@ class Config:
     hidden_width: int = 128
     """Of each direction."""
     layers: int = 2
+    branch_width: int = 96
+    """Of each direction of one more layer, which only the deal's tasks read."""
 
     # The tasks.
     head: HeadKind = "crf"
@@ -60,6 +62,8 @@ class Config:
     """Above 0, a multi-label classifier has focal loss in place of cross-entropy."""
     elements: bool = True
     clauses: bool = True
+    deal: bool = False
+    """Items, payments, terms and the document's type, which only the project's own corpus labels."""
     entities: bool = False
     """In the clauses' place, an auxiliary task finds the elements' spans without their labels."""
     attention: bool = True
@@ -113,8 +117,8 @@ class Config:
 
 def _allowed(name: str, value: Any) -> bool:
     if isinstance(value, str | bool):
-        return name != "head" or value in get_args(HeadKind)
-    least = 1 if name in ("character_width", "hidden_width", "rarest", "epochs", "batch_size") else 0
+        return name != "head" or value in ("crf", "pointer", "text")
+    least = 1 if name in ("character_width", "hidden_width", "branch_width", "rarest", "epochs", "batch_size") else 0
     return bool((16 if name == "window" else least) <= value < (1 if "dropout" in name or name == "decay" else inf))
 
 

@@ -14,14 +14,16 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from qiyao.contracts.deal.labels import TASKS as DEAL_TASKS
 from qiyao.errors import QiyaoError
 from qiyao.runtime import Tagger
 from qiyao.runtime.crf import Floats
 from qiyao.runtime.features import FIRST_ID, Ids
 from qiyao.runtime.folder import Manifest
+from qiyao.runtime.tags import Task
 from qiyao.training.checkpoint import load_state, save_state
 from qiyao.training.config import Config
-from qiyao.training.corpus.samples import Batch, Sample, batches, define_task
+from qiyao.training.corpus.samples import Batch, Sample, batches, define_branch_task, define_task
 from qiyao.training.corpus.vectors import from_bert, from_text, read_word2vec
 from qiyao.training.corpus.vocabulary import build_vocabulary
 from qiyao.training.export import export
@@ -157,6 +159,13 @@ class Trainer:
         return loss
 
 
+def define_tasks(samples: list[Sample], config: Config) -> list[Task]:
+    return [
+        define_branch_task(name, samples) if name in DEAL_TASKS else define_task(name, samples, config)
+        for name in samples[0].targets
+    ]
+
+
 def prepare(
     samples: list[Sample], more_text: list[str], hints: list[int], lexicon: Iterable[str], config: Config, sources: Any
 ) -> Trainer:
@@ -168,7 +177,7 @@ def prepare(
     vocabulary, counts = build_vocabulary(
         texts, list(dict.fromkeys([*(given.rows if given else ()), *lexicon])), config
     )
-    tasks = [define_task(name, samples, config) for name in samples[0].targets]
+    tasks = define_tasks(samples, config)
     provenance = {"config": asdict(config), "sources": sources}
     trainer = Trainer(
         Manifest(vocabulary, tasks, hints if config.hint_width else [], config.window, provenance), config

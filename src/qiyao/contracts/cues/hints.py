@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from qiyao.contracts.cues.blocks import blocks
+from qiyao.contracts.cues.figures import COLUMN_CODES, PRODUCT_CODES, products, table_cells
 from qiyao.contracts.cues.goods import TITLE_WORD, goods
 from qiyao.contracts.cues.outline import FIRST_TOPIC, TOPICS, options, sections
 from qiyao.contracts.cues.roles import PartyNames
@@ -12,8 +13,9 @@ from qiyao.runtime.features import Ids
 from qiyao.values import find_money
 
 _PARTIES = "ABC"
-MENTION, BLOCK, BUYER, SECTION, OPTION, MONEY, GOODS = range(7)
+MENTION, BLOCK, BUYER, SECTION, OPTION, MONEY, GOODS, COLUMN, PRODUCT = range(9)
 HINT_SIZES = [1 + 2 * len(_PARTIES), 1 + 2 * len(_PARTIES), 3, FIRST_TOPIC + len(TOPICS), 3, 5, 1 + TITLE_WORD]
+HINT_SIZES += [COLUMN_CODES, PRODUCT_CODES]
 
 
 def hints(text: str, party_names: PartyNames) -> Ids:
@@ -27,8 +29,9 @@ def hints(text: str, party_names: PartyNames) -> Ids:
     _carry(columns[:, SECTION], list(sections(text)))
     for start, end, chosen in options(text):
         columns[start:end, OPTION] = 1 + chosen
-    for start, end, place in goods(text):
-        columns[start:end, GOODS] = place
+    for column, find in (GOODS, goods), (COLUMN, table_cells), (PRODUCT, products):
+        for start, end, code in find(text):
+            columns[start:end, column] = code
     amounts = find_money(text)
     largest = max((amount.value for amount in amounts), default=None)
     spelt_out = {amount.value for amount in amounts if amount.in_words}

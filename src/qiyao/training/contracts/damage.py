@@ -1,6 +1,7 @@
 """What typists, converters and OCR do to a contract's layout."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -29,7 +30,7 @@ def join_wrapped_clauses(example: Example) -> Example:
         if last.label == clause.label and between.isspace() and "\n" in between and cut_short:
             clause = Mark(clause.label, joined.pop().start, clause.end)
         joined.append(clause)
-    return Example(example.text, (*example.marked(ELEMENTS), *joined), example.name, example.buyer)
+    return replace(example, marks=(*example.without(set(clauses)).marks, *joined))
 
 
 def hard_wrap(example: Example, random: Random) -> Example:
@@ -69,6 +70,7 @@ def pad_values(example: Example, random: Random) -> Example:
     """Values typed onto a form's underlines, or between its brackets."""
     before, after = random.choice([("__", "___"), (" ", " "), ("  ", "   "), ("_", "_"), ("【", "】"), (" ", "")])
     places = {mark[1:] for mark in example.marked(ELEMENTS.keys() - {"title", "dispute_method", "tax_included"})}
+    places |= {mark[1:] for mark in filter(example.is_of_record, example.marks) if example.text[mark.start].isdigit()}
     chosen = (place for place in sorted(places) if random.random() < 0.7)
     return example.edited(edit for start, end in chosen for edit in (Edit(start, start, before), Edit(end, end, after)))
 

@@ -6,7 +6,8 @@ from qiyao.contracts.labels import ELEMENTS
 from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, Side, party_label
 from qiyao.training.contracts.inventor import Inventor
 from qiyao.training.contracts.recombine import ROLE_PAIRS
-from qiyao.training.corpus.example import Example
+from qiyao.training.contracts.records import OUTSIDER
+from qiyao.training.corpus.example import Example, Mark
 from qiyao.training.formats.markup import parse_markup
 
 # The keys of each row. A kind that starts with a dash is drawn like that kind, and gets no label.
@@ -39,9 +40,12 @@ _OUTSIDERS = [
     "见证单位（章）",
     "担保人",
     "代理机构",
-    "承运单位",
-    "市场主办方",
-    "监理单位",
+    "保证人",
+    "丙方（保证人）",
+    "丙方（担保方）",
+    "丁方",
+    "见证人",
+    "居间方",
 ]
 _INVOICE_LEADS = ["{}开票信息：", "{}开票资料如下：", "{other}按以下信息向{}开具发票：", "{}付款账户："]
 
@@ -58,7 +62,8 @@ def add_party_block(example: Example, inventor: Inventor, random: Random) -> Exa
         return example
     block = _Block(example, roles, inventor, random)
     markup = block.account() if example.buyer and random.random() < 0.3 else block.both_parties()
-    return example.inserted(random.choice(breaks), parse_markup(markup + "\n"))
+    example = example.inserted(place := random.choice(breaks), added := parse_markup(markup + "\n"))
+    return example.inserted(place + len(added.text), block.outsider())
 
 
 def _roles(example: Example) -> dict[Side, str] | None:
@@ -74,12 +79,14 @@ class _Block:
         self._example, self._roles, self._inventor, self._random = example, roles, inventor, random
         self._filled = {side: random.choice([1, 1, 1, 0.8, 0.5, 0]) for side in MAIN_SIDES}
         self._colon = random.choice(["：", "：", "：", ": ", "\t", " "])
+        self._rows: list[tuple[str, str]] = []
 
     def both_parties(self) -> str:
         random = self._random
         rows = [(kind, random.choice(keys.split())) for kind, keys in _ROWS if random.random() < 0.6]
         if random.random() < 0.4:
             random.shuffle(rows)
+        self._rows = rows
         sides = MAIN_SIDES if random.random() < 0.7 else MAIN_SIDES[::-1]
         seal = random.choice(["", "", "（盖章）", "（章）", "（公章）"])
         layout = random.choice(["columns"] * 4 + ["stacked", "prose", "table", "names"])
@@ -95,11 +102,11 @@ class _Block:
         if layout == "prose":
             return "\n".join("，".join(lines).replace("\t", "：") + "。" for lines in (left, right))
         if layout == "stacked" or (layout == "names" and random.random() < 0.5):
-            return "\n".join(left + right + self._outsider(rows))
+            return "\n".join(left + right)
         gap = random.choice(["\t", "\t", "      ", "      ", " ", ""])
         if layout == "columns" and random.random() < 0.2:  # a cell for each party
-            return "\n".join(left) + "\t" + "\n".join(right + self._outsider(rows))
-        return "\n".join([*map(gap.join, zip(left, right, strict=True)), *self._outsider(rows)])
+            return "\n".join(left) + "\t" + "\n".join(right)
+        return "\n".join(map(gap.join, zip(left, right, strict=True)))
 
     def account(self) -> str:
         """The payee's account, or the payer's invoice details, as they stand in a payment clause."""
@@ -117,12 +124,17 @@ class _Block:
             lead = f"[[支付|{lead}]]"
         return lead + "\n" + random.choice(["\n", "\n", "；", "  "]).join(self._lines(rows, side))
 
-    def _outsider(self, rows: list[tuple[str, str]]) -> list[str]:
-        """Now and then a third party, whose details get no label."""
-        if self._random.random() > 0.2:
-            return []
-        heading = self._random.choice(_OUTSIDERS) + self._colon + self._inventor.invent("name")
-        return [heading, *(key + self._colon + self._inventor.invent(kind.lstrip("-")) for kind, key in rows)]
+    def outsider(self) -> Example:
+        """Now and then a third party, to follow the block of the other two."""
+        text, marks = "", []
+        if self._rows and self._random.random() < 0.25:
+            for kind, key in [("name", self._random.choice(_OUTSIDERS)), *self._rows]:
+                is_person = kind == "name" and key.endswith("人") and self._random.random() < 0.4
+                value = self._inventor.invent("representative" if is_person else kind.lstrip("-"))
+                text += key + self._colon + value + "\n"
+                if self._example.facts is not None and not kind.startswith("-"):
+                    marks.append(Mark(f"{OUTSIDER}.{kind}", len(text) - 1 - len(value), len(text) - 1))
+        return Example(text if self._example.facts is not None else "", tuple(marks))
 
     def _heading(self, side: Side, seal: str, own_row: bool, bare: bool) -> list[str]:
         name = self._value("name", side)

@@ -7,16 +7,18 @@ from random import Random
 
 from qiyao.training.config import Config
 from qiyao.training.contracts import damage, recombine, redraw
+from qiyao.training.contracts.deals import Deals
 from qiyao.training.contracts.inventor import Inventor
 from qiyao.training.contracts.party_blocks import add_party_block
+from qiyao.training.contracts.redraw_parts import PartBank, shuffle_columns
 from qiyao.training.corpus.example import Example
 from qiyao.training.corpus.samples import Sample
 from qiyao.training.spans.targets import to_sample
 
 DRAFTED = Path(str(distribution("qiyao").locate_file("qiyao_corpus")))
 """The copy of `corpus/train` that is installed beside the package, so that fine-tuning can replay it."""
-"""The project's own labelled contracts."""
-_SELF_LABELLED_SHARE = 0.25  # in each epoch
+_SELF_LABELLED_SHARE, _LONG_SHARE = 0.08, 0.45  # in each epoch
+_LONG = 3000  # characters: most of such a contract is printed conditions, which teach little for their time
 
 Changes = list[tuple[float, Callable[[Example, Random], Example]]]
 """In order, each with the share of contracts that get it."""
@@ -36,8 +38,12 @@ class Recipe:
         self._examples, self._config = [damage.join_wrapped_clauses(example) for example in examples], config
         self.self_labelled: list[Example] = []
         inventor = Inventor(values, self._examples, Random(config.seed))
+        with_records = [example for example in self._examples if example.facts is not None]
+        self._deals = Deals(with_records, inventor) if with_records else None
         self._changes: Changes = [
-            (0.3, recombine.ClauseBank(self._examples).borrow),
+            (0.3, recombine.ClauseBank(with_records or self._examples).borrow),
+            (0.6, PartBank(with_records).redraw),
+            (0.4, shuffle_columns),
             (0.2, lambda example, _: recombine.swap_parties(example)),
             (0.15, recombine.use_role_words),
             (0.15, recombine.drop_headings),
@@ -52,9 +58,10 @@ class Recipe:
         ]
 
     def draw(self, random: Random) -> list[Sample]:
-        examples = self._examples + random.sample(
-            self.self_labelled, int(len(self.self_labelled) * _SELF_LABELLED_SHARE)
-        )
+        examples = [e for e in self._examples if len(e.text) < _LONG or random.random() < _LONG_SHARE]
+        examples += random.sample(self.self_labelled, int(len(self.self_labelled) * _SELF_LABELLED_SHARE))
+        if self._deals and self._config.augment:
+            examples += self._deals.draw(random)
         examples = [self.vary(example, random) for example in examples] if self._config.augment else examples
         return [to_sample(example, self._config) for example in examples]
 

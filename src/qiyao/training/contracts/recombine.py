@@ -45,10 +45,16 @@ def swap_parties(example: Example) -> Example:
 
     def swapped(label: str) -> str:
         side, detail = PARTY_LABELS.get(label, (None, ""))
-        return party_label("B" if side == "A" else "A", detail) if side else label
+        return party_label("B" if side == "A" else "A", detail) if side else _swap_classes(label)
 
     marks = tuple(mark._replace(label=swapped(mark.label)) for mark in example.marks)
-    return replace(example, text=text, marks=marks, buyer={"A": "B", "B": "A"}.get(example.buyer or ""))
+    facts = example.facts and tuple(map(_swap_classes, example.facts))
+    return replace(example, text=text, marks=marks, buyer={"A": "B", "B": "A"}.get(example.buyer or ""), facts=facts)
+
+
+def _swap_classes(label: str) -> str:
+    """`owed_by:A` as `owed_by:B`, and `role_B:buyer` as `role_A:buyer`."""
+    return re.sub(r"(?<=[:_])[AB]\b", lambda side: "B" if side[0] == "A" else "A", label)
 
 
 def use_role_words(example: Example, random: Random) -> Example:
@@ -72,16 +78,23 @@ def _standalone_clauses(example: Example) -> list[Mark]:
     ]
 
 
+def _plain_clauses(example: Example) -> list[Mark]:
+    """Those that hold no part of a record either."""
+    parts = list(filter(example.is_of_record, example.marks))
+    clauses = _standalone_clauses(example)
+    return [clause for clause in clauses if not any(p.start < clause.end and clause.start < p.end for p in parts)]
+
+
 class ClauseBank:
     def __init__(self, examples: Sequence[Example]) -> None:
         self._texts = defaultdict(list)
         for example in examples:
-            for clause in _standalone_clauses(example):
+            for clause in _plain_clauses(example):
                 self._texts[clause.label].append(example.text_of(clause))
 
     def borrow(self, example: Example, random: Random) -> Example:
         """Replace some clauses by other contracts' of the same type."""
-        chosen = (mark for mark in _standalone_clauses(example) if self._texts[mark.label] and random.random() < 0.3)
+        chosen = (mark for mark in _plain_clauses(example) if self._texts[mark.label] and random.random() < 0.3)
         return example.edited(Edit(*mark[1:], random.choice(self._texts[mark.label])) for mark in chosen)
 
 

@@ -11,6 +11,7 @@ from random import Random
 from qiyao.contracts.labels import ELEMENTS, PARTY_LABELS, kind_of
 from qiyao.document import fold
 from qiyao.training.contracts.inventor import Inventor, is_person
+from qiyao.training.contracts.records import OUTSIDER, marked_parts
 from qiyao.training.contracts.spelling import (
     DATE_STYLES,
     RARE_DATE_STYLES,
@@ -19,9 +20,10 @@ from qiyao.training.contracts.spelling import (
     spell_in_words,
 )
 from qiyao.training.corpus.example import Edit, Example
-from qiyao.values import find_money, parse_date
+from qiyao.values import Money, find_money, parse_date
 
 _DATE = re.compile(r"[0-9]{4}[ _]*[年./-][ _]*[0-9]{1,2}[ _]*(?:月[ _]*[0-9]{1,2}[ _]*日|[./-][0-9]{1,2})")
+_FIGURE = re.compile(r"[0-9][0-9,]*(?:\.[0-9]+)?")
 _DATES = {"signing_date", "start_date", "end_date"}
 _TOTALS = {"total_in_figures", "total_in_words"}
 _COUNTS = {"copies", "party_a_copies", "party_b_copies"}
@@ -32,8 +34,9 @@ BLANKS = ["", "", " ", "    ", "________", "________", "＿＿＿＿", "/", "  /
 def redraw_names(example: Example, inventor: Inventor, random: Random) -> Example:
     """Each value changes wherever it stands, so that the contract stays of one piece."""
     swaps: dict[str, str] = {}
-    for mark in example.marked(ELEMENTS):
-        kind, old = kind_of(mark.label), example.text_of(mark)
+    outsiders = [mark for mark in example.marks if mark.label.startswith(f"{OUTSIDER}.")]
+    for mark in example.marked(ELEMENTS) + outsiders:
+        kind, old = kind_of(mark.label) or mark.label.partition(".")[2], example.text_of(mark)
         if inventor.knows(kind) and len(old) > 1 and old not in swaps:
             keep = random.random() < (0.6 if kind == "subject" else 0.15)
             kind = "representative" if kind.endswith("name") and is_person(old) else kind
@@ -51,8 +54,13 @@ def redraw_names(example: Example, inventor: Inventor, random: Random) -> Exampl
 
 def redraw_amounts(example: Example, random: Random) -> Example:
     factor, step = Decimal(10 ** random.uniform(-1, 1)), Decimal(random.choice(["1e2", "1e2", "1e1", "1", "0.01"]))
+    amounts = find_money(fold(example.text))
+    if prices := marked_parts(example, "item.unit_price", "item.amount"):  # quantity × price must stay the amount
+        factor, step = Decimal(random.randint(2, 60)) / 10, Decimal("0.01")
+        figures = filter(None, (_FIGURE.match(example.text, mark.start, mark.end) for mark in prices))
+        amounts += [Money(*figure.span(), Decimal(figure[0].replace(",", "")), False) for figure in figures]
     edits = []
-    for start, end, value, in_words in find_money(fold(example.text)):
+    for start, end, value, in_words in amounts:
         new, old = max((value * factor).quantize(step), step), example.text[start:end]
         if in_words and old[-1] in "元圆整正角分":
             edits.append(Edit(start, end, spell_in_words(new, random)))

@@ -30,6 +30,11 @@ class Example:
     """Where the text is labelled only in part: the labels that someone decided."""
     own_clauses: frozenset[str] = frozenset()
     """Labels of the user's own that are clauses, and not elements."""
+    facts: tuple[str, ...] | None = None
+    """Where its records are labelled: the document's classes, such as `type:order`."""
+
+    def is_of_record(self, mark: Mark) -> bool:
+        return self.facts is not None and "." in mark.label
 
     def is_clause(self, label: str) -> bool:
         return label in CLAUSES or label in self.own_clauses

@@ -1,7 +1,7 @@
 """Labelled text as the arrays that a network trains on."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, pairwise
 from math import log
@@ -21,6 +21,8 @@ from qiyao.training.config import Config
 TAG, SPAN, CLASSES, UNKNOWN_CLASSES = range(4)
 """The columns of a task's targets. SPAN numbers, from 1, the spans to classify. Classes are bits."""
 MOST_CLASSES = 63
+UNLABELLED = -1
+"""A `layers` head's TAG is bits: a span starts, a span ends, and then each label. Or it is this."""
 
 IMPOSSIBLE = -200.0
 """The log-weight of a tag that the labels rule out."""
@@ -51,6 +53,8 @@ class Sample:
     """By task."""
     doubts: Mapping[str, float] = field(default_factory=dict)
     """By label: the chance that a span was left unmarked. Any other label is marked wherever it holds."""
+    unlabelled: Container[str] = ()
+    """The tasks of which the labels say nothing."""
 
 
 class Batch(NamedTuple):
@@ -100,6 +104,22 @@ def define_task(name: str, samples: Sequence[Sample], config: Config) -> Task:
     return Task(name, ["", *sorted(tags)], classes, head, 0.5 if config.multi_label else None)
 
 
+def define_branch_task(name: str, samples: Sequence[Sample]) -> Task:
+    """Its spans may overlap freely, and no CRF decodes them."""
+    targets = [target for sample in samples for target in sample.targets[name]]
+    labels = sorted({target.label for target in targets})
+    classes = sorted({name for target in targets for name in target.classes})
+    return Task(name, ["", *(f"I-{label}" for label in labels)], classes, "opening" if labels == [WHOLE_TEXT] else "layers")
+
+
+def _mark_layers(tags: Ids, targets: Iterable[Target], task: Task) -> None:
+    for label, start, end, *_ in targets:
+        if label in task.labels:
+            tags[start] |= 1
+            tags[end - 1] |= 2
+            tags[start:end] |= 4 << task.labels.index(label)
+
+
 def encode(sample: Sample, manifest: Manifest) -> Batch:
     """One whole text, without the window axis."""
     features = manifest.featurise(sample.text, sample.hints)
@@ -110,8 +130,14 @@ def encode(sample: Sample, manifest: Manifest) -> Batch:
             if chance := sample.doubts.get(unspelt(label)):
                 doubts[index, [place, len(task.labels) + place]] = log(chance), 0
         rows, ids = targets[1:-1, index], {tag: number for number, tag in enumerate(task.tags)}
-        for start, end, marks in stretches(sample.targets[task.name]):
-            rows[start:end, TAG] = ids.get(_joined(marks)) or ids.get(marks[0], 0)
+        if task.name in sample.unlabelled:
+            targets[:, index, TAG] = UNLABELLED
+            continue
+        if task.is_branch:
+            _mark_layers(rows[:, TAG], sample.targets[task.name], task)
+        else:
+            for start, end, marks in stretches(sample.targets[task.name]):
+                rows[start:end, TAG] = ids.get(_joined(marks)) or ids.get(marks[0], 0)
         bits = {name: 1 << place for place, name in enumerate(task.classes)}
         for number, target in enumerate(sample.targets[task.name], 1):
             classes, unknown = (sum(bits.get(name, 0) for name in names) for names in (target.classes, target.unknown))
@@ -121,14 +147,15 @@ def encode(sample: Sample, manifest: Manifest) -> Batch:
 
 
 def batches(samples: Iterable[Sample], manifest: Manifest, size: int, random: Random) -> list[Batch]:
-    """Shuffled batches of windows cut at random places. Windows with nothing for the last task are thinned."""
+    """Shuffled batches of windows cut at random places. Windows with nothing but clauses are thinned."""
     pieces, width = [], manifest.window
+    main_tasks = slice(min(1, len(manifest.tasks) - 1), None)
     for sample in samples:
         features, targets, doubts = encode(sample, manifest)
         last = max(len(features) - width, 0)
         for start in sorted({0, last, *range(random.randint(width // 2, width), last - width // 4, width)}):
             piece = Batch(features[start : start + width], targets[start : start + width], doubts)
-            if start == 0 or piece.targets[:, -1, TAG].any() or random.random() < _KEEP_EMPTY_WINDOWS:
+            if start == 0 or (piece.targets[:, main_tasks, TAG] > 0).any() or random.random() < _KEEP_EMPTY_WINDOWS:
                 pieces.append(piece)
     random.shuffle(pieces)
     pieces.sort(key=lambda piece: len(piece.features))

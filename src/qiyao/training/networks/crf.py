@@ -36,7 +36,8 @@ class CRF(nn.Module):
 
     def __init__(self, task: Task) -> None:
         super().__init__()
-        allowed = torch.tensor([[_may_follow(earlier, later) for later in task.tags] for earlier in task.tags])
+        tags = [""] if task.is_branch else task.tags  # a branch has no use for transitions
+        allowed = torch.tensor([[_may_follow(earlier, later) for later in tags] for earlier in tags])
         self.transitions = nn.Parameter(~allowed * _UNLIKELY)
         self.register_buffer("marks", torch.tensor(task.marks).reshape(-1, len(task.tags)).T, persistent=False)
 

@@ -6,11 +6,13 @@ from torch.nn import functional
 
 from qiyao.runtime.tags import Task
 from qiyao.training.config import Config
-from qiyao.training.corpus.samples import CLASSES, SPAN, TAG, UNKNOWN_CLASSES
+from qiyao.training.corpus.samples import CLASSES, IMPOSSIBLE, SPAN, TAG, UNKNOWN_CLASSES, UNLABELLED
 from qiyao.training.networks.crf import CRF
 
 _ATTENTION_WIDTH = 32
 _RARELY = -4.0  # log-odds: of many classes, few hold
+_SELDOM_INSIDE = -7.0  # log-odds that a character has a given label
+_BRANCH_WEIGHT = 0.5  # its loss is paid at every character of a span, and a CRF's once
 
 
 class Attention(nn.Module):
@@ -40,17 +42,21 @@ class Head(nn.Module):
         outputs = sum(task.sizes)
         self.from_states = nn.Linear(width, outputs)
         self.from_attention = (
-            nn.Sequential(Attention(width), nn.Linear(width, outputs, bias=False)) if config.attention else None
+            nn.Sequential(Attention(width), nn.Linear(width, outputs, bias=False)) if config.attention and task.head != "opening" else None
         )
         self.from_fed = nn.Linear(fed_width, outputs, bias=False) if fed_width else None
         self.crf = CRF(task)
         if task.threshold is not None:
             self.from_states.bias.data[task.sizes[0] :] = _RARELY
+        if task.head == "layers":
+            self.from_states.bias.data[: task.sizes[0]] = _SELDOM_INSIDE
 
     def forward(self, states: Tensor, fed: Tensor | None) -> Tensor:
         summary = states
         if self.task.head == "text":
             summary = states[:, :1] if self.config.transformer else states.amax(1, keepdim=True)
+        elif self.task.head == "opening":
+            summary = states[:, : self.config.window].amax(1, keepdim=True)
         scores: Tensor = self.from_states(summary).expand(-1, states.shape[1], -1)
         if self.from_attention:
             scores = scores + self.from_attention(states)
@@ -85,13 +91,21 @@ class Head(nn.Module):
         if self.task.head == "crf":
             loss: Tensor = self.crf(emissions, tags, doubts)
             return loss
-        if self.task.head == "text":
+        if self.task.head in ("text", "opening"):
             return emissions.sum()
+        if self.task.head == "layers":
+            labelled = tags[:, 0] != UNLABELLED
+            wanted = tags[labelled].unsqueeze(-1) >> torch.arange(emissions.shape[-1], device=tags.device) & 1
+            loss = functional.binary_cross_entropy_with_logits(emissions[labelled], wanted.float(), reduction="sum")
+            return _BRANCH_WEIGHT * loss
         begins, continues = (tags == self.task.tags.index(f"{place}-{self.task.labels[0]}") for place in "BI")
         edges = torch.stack([begins, (begins | continues) & ~continues.roll(-1, 1)], -1)
         return functional.binary_cross_entropy_with_logits(emissions, edges.float(), reduction="sum")
 
     def _class_loss(self, scores: Tensor, wanted: Tensor, known: Tensor) -> Tensor:
+        if self.task.is_branch:
+            others = IMPOSSIBLE * (1 - torch.tensor(self.task.rivals, device=scores.device))
+            return _BRANCH_WEIGHT * (wanted * ((scores.unsqueeze(1) + others).logsumexp(-1) - scores)).sum()
         if self.task.threshold is None:
             return functional.cross_entropy(scores, wanted, reduction="sum")
         losses = functional.binary_cross_entropy_with_logits(scores, wanted, reduction="none")

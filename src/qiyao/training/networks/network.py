@@ -16,7 +16,10 @@ from qiyao.training.networks.transformer import Transformer
 
 
 class Network(nn.Module):
-    """Tasks run in the manifest's order. The first sees the keywords, and with `feed_clauses` each sees the last."""
+    """Tasks run in the manifest's order. The first sees the keywords, and with `feed_clauses` each sees the last.
+
+    The deal's tasks come after the others. They read a branch: one more layer, over the sum of the encoder's layers.
+    """
 
     def __init__(self, manifest: Manifest, config: Config) -> None:
         super().__init__()
@@ -34,8 +37,11 @@ class Network(nn.Module):
         self.keywords = KeywordVector(manifest, config) if config.keyword_width else None
         fed_widths = [config.keyword_width, *(sum(task.sizes) * config.feed_clauses for task in manifest.tasks)]
         self.heads = [
-            Head(task, widths[-1], fed, config) for task, fed in zip(manifest.tasks, fed_widths, strict=False)
+            Head(task, 2 * config.branch_width, 0, config) if task.is_branch else Head(task, widths[-1], fed, config)
+            for task, fed in zip(manifest.tasks, fed_widths, strict=False)
         ]
+        if any(task.is_branch for task in manifest.tasks):
+            self.branch = nn.LSTM(widths[-1], config.branch_width, batch_first=True, bidirectional=True)
         for task, head in zip(manifest.tasks, self.heads, strict=True):
             self.add_module(task.name, head)
 
@@ -51,14 +57,20 @@ class Network(nn.Module):
     def _decode(self, features: Tensor, vectors: Tensor) -> tuple[Tensor, ...]:
         states = self.input.encode(vectors) if isinstance(self.input, Transformer) else vectors
         states = self._dropped(torch.cat([states, self.beside(features)], -1) if self.beside else states)
+        layers = []
         for layer in self.encoder:
             is_lattice = isinstance(layer, LatticeLSTM)
             states = self._dropped(layer(states, features[..., WORDS]) if is_lattice else layer(states)[0])
+            layers.append(states)
         outputs: list[Tensor] = []
         fed = self.keywords(features) if self.keywords else None
-        for head in self.heads:
+        trunk_heads = [head for head in self.heads if not head.task.is_branch]
+        for head in trunk_heads:
             outputs += head(states, fed), head.crf.transitions
-            fed = head.probabilities(outputs[-2]) if head is not self.heads[-1] else None
+            fed = head.probabilities(outputs[-2]) if head is not trunk_heads[-1] else None
+        if branch_heads := self.heads[len(trunk_heads) :]:
+            states = self._dropped(self.branch(sum(layers[1:], layers[0]))[0])
+            outputs += (output for head in branch_heads for output in (head(states, None), head.crf.transitions))
         return tuple(outputs)
 
     def _dropped(self, states: Tensor) -> Tensor:
