@@ -29,7 +29,7 @@ from qiyao.training.trainer import Trainer, define_tasks, prepare
 def main(
     data: Annotated[Path, typer.Option(exists=True, help="Holds contracts/, forms/, values/ and lexicon/.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
-    corpus: Annotated[Path, typer.Option(exists=True, help="Holds train/, documents/ and records/.")] = Path("corpus"),
+    corpus: Annotated[Path, typer.Option(exists=True, help="Holds train/, documents/, records/ and phrases/.")] = Path("corpus"),
     start: Annotated[Path | None, typer.Option(exists=True, help="A model folder to go on from.")] = None,
     preset: Annotated[str | None, typer.Option(help="One of the paper's models, in the shipped one's place.")] = None,
     config: Annotated[Path | None, typer.Option(exists=True, help="TOML that overrides the defaults.")] = None,
@@ -43,7 +43,7 @@ def main(
     blank = unlabelled_forms(data) if settings.teacher_epochs else []
     sources = {"filled_forms": len(filled), "drafted_contracts": len(drafted), "blank_forms": len(blank)}
     sources["with_records"] = sum(example.facts is not None for example in examples)
-    recipe = Recipe(examples, data / "values", settings)
+    recipe = Recipe(examples, data / "values", corpus / "phrases", settings)
     samples = [to_sample(example, settings) for example in examples]
     if start:
         trainer = _going_on_from(start, samples, settings, sources)

@@ -1,31 +1,43 @@
-"""More of the deal for each epoch: the lines that hold records, the rarer kinds more often."""
+"""More of the deal for each epoch: the corpus's lines that hold records, and passages that are composed afresh."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 from qiyao.training.contracts.inventor import Inventor
+from qiyao.training.contracts.phrases import Phrases, parse_phrase
 from qiyao.training.contracts.records import part_of
+from qiyao.training.contracts.tables import table_wording
 from qiyao.training.corpus.example import Example, Mark
 
-_EXCERPTS_PER_CONTRACT = 0.8
-_LEAD, _LENGTH = 130, 300  # characters: at most before the mark, and in all
+_EXCERPTS, _PASSAGES, _TABLES, _OPENINGS = 0.6, 0.6, 0.2, 0.3  # for each contract with records
+_LEAD, _LENGTH = 130, 240  # characters: at most before an excerpt's mark, and at least in all
 
 
 class Deals:
-    def __init__(self, examples: Sequence[Example], inventor: Inventor) -> None:
-        self._count = round(_EXCERPTS_PER_CONTRACT * len(examples))
+    def __init__(self, examples: Sequence[Example], phrases: Path, inventor: Inventor) -> None:
+        self._contracts, self._phrases = len(examples), Phrases(phrases, examples, inventor)
         self._marks = [(example, mark) for example in examples for mark in filter(example.is_of_record, example.marks)]
         counts = Counter(part_of(mark) for _, mark in self._marks)
-        self._weights = [counts[part_of(mark)] ** -0.5 for _, mark in self._marks]
+        self._weights = [counts[part_of(mark)] ** -0.5 for _, mark in self._marks]  # rarer parts come more often
 
     def draw(self, random: Random) -> list[Example]:
-        return [_excerpt(*chosen, random) for chosen in random.choices(self._marks, self._weights, k=self._count)]
+        def times(share: float) -> range:
+            return range(round(share * self._contracts))
+
+        wordings = ["<passage><n><passage>{<n><passage>/}" for _ in times(_PASSAGES)]
+        wordings += [table_wording(random) + "{<n><passage>/}" for _ in times(_TABLES)]
+        wordings += ["<opening>" for _ in times(_OPENINGS)]
+        chosen = random.choices(self._marks, self._weights, k=len(times(_EXCERPTS)))
+        excerpts = [_excerpt(example, mark, random) for example, mark in chosen]
+        return excerpts + [parse_phrase(self._phrases.expand(wording, random)) for wording in wordings]
 
 
 def _excerpt(example: Example, mark: Mark, random: Random) -> Example:
+    """Whole lines around a mark. Only a document's opening tells what the document is."""
     text = example.text
     start = text.rfind("\n", 0, max(mark.start - random.randrange(_LEAD), 0)) + 1
-    end = text.find("\n", max(start + _LENGTH - 60, mark.end)) + 1 or len(text)
+    end = text.find("\n", max(start + _LENGTH, mark.end)) + 1 or len(text)
     return replace(example.cut(start, end), facts=example.facts if start == 0 else ())

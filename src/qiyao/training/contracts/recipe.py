@@ -34,12 +34,12 @@ LAYOUT_CHANGES: Changes = [
 
 
 class Recipe:
-    def __init__(self, examples: Sequence[Example], values: Path, config: Config) -> None:
+    def __init__(self, examples: Sequence[Example], values: Path, phrases: Path, config: Config) -> None:
         self._examples, self._config = [damage.join_wrapped_clauses(example) for example in examples], config
         self.self_labelled: list[Example] = []
         inventor = Inventor(values, self._examples, Random(config.seed))
         with_records = [example for example in self._examples if example.facts is not None]
-        self._deals = Deals(with_records, inventor) if with_records else None
+        self._deals = Deals(with_records, phrases, inventor) if with_records else None
         self._changes: Changes = [
             (0.3, recombine.ClauseBank(with_records or self._examples).borrow),
             (0.6, PartBank(with_records).redraw),
@@ -49,6 +49,8 @@ class Recipe:
             (0.15, recombine.drop_headings),
             (0.3, recombine.renumber),
             (0.9, lambda example, random: redraw.redraw_names(example, inventor, random)),
+            (0.15, lambda example, random: redraw.lengthen_title(example, inventor, random)),
+            (0.1, redraw.drop_total_in_figures),
             (0.8, redraw.redraw_amounts),
             (0.8, redraw.redraw_dates),
             (0.5, redraw.redraw_counts),

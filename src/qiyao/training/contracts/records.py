@@ -19,7 +19,7 @@ from qiyao.training.corpus.samples import WHOLE_TEXT, Target
 OUTSIDER = "party"
 """The record of a party beyond A and B."""
 _GROUPS = {"pay": ("kind", "trigger"), "penalty": ("owed_by", "cause"), "clause": ("attribute", "favours")}
-_FLAGS = "before", "month_end", "cumulative"
+FLAGS = "before", "month_end", "cumulative"
 _TIMED = "duration", "delivery_deadline", "warranty_period"
 _TELLS_PRICE_BASIS = {PRICE, "term.ceiling", "term.principal", "rate.amount", "item.unit_price", "pay.text"}
 
@@ -47,7 +47,7 @@ def _labelled(example: Example, document: dict[str, Any]) -> Example:
 def _classes(record: dict[str, Any], part: str) -> list[str]:
     name, classes = record["record"], record.get("classes", [])
     if part == WORDING:
-        flags = [f"{flag}:{'yes' if flag in classes else 'no'}" for flag in _FLAGS if name == "pay"]
+        flags = [f"{flag}:{'yes' if flag in classes else 'no'}" for flag in FLAGS if name == "pay"]
         return [f"{group}:{value}" for group, value in zip(_GROUPS[name], classes, strict=False)] + flags
     if name == "term" and part in _TIMED:
         return [f"runs_from:{classes[0] if classes else 'none'}"]

@@ -24,6 +24,8 @@ from qiyao.values import Money, find_money, parse_date
 
 _DATE = re.compile(r"[0-9]{4}[ _]*[年./-][ _]*[0-9]{1,2}[ _]*(?:月[ _]*[0-9]{1,2}[ _]*日|[./-][0-9]{1,2})")
 _FIGURE = re.compile(r"[0-9][0-9,]*(?:\.[0-9]+)?")
+_BRACKETED_FIGURES = re.compile(r"[（(](?:小写)?[:：]?[¥￥]?[0-9,. ]+元?[）)]")
+_PROJECTS = ["", "", "项目", "建设项目", "改造工程", "提升项目（一标段）"]
 _DATES = {"signing_date", "start_date", "end_date"}
 _TOTALS = {"total_in_figures", "total_in_words"}
 _COUNTS = {"copies", "party_a_copies", "party_b_copies"}
@@ -50,6 +52,26 @@ def redraw_names(example: Example, inventor: Inventor, random: Random) -> Exampl
         if not any(mark.start <= match.start() < mark.end for mark in enclosing)
     ]
     return example.edited(marked + elsewhere)
+
+
+def lengthen_title(example: Example, inventor: Inventor, random: Random) -> Example:
+    """A title that starts with an organisation or a project, and may wrap."""
+    titles = example.marked({"title"})
+    if len(titles) != 1 or len(old := example.text_of(titles[0])) > 12:
+        return example
+    owner = inventor.invent(random.choice(["name", "signing_place"]))
+    project = random.choice(["", "", "2024年度", "新校区", "二期", "产业园", "综合楼"]) + random.choice(_PROJECTS)
+    return example.edited([Edit(*titles[0][1:], owner + project + random.choice(["", "", "\n"]) + old)])
+
+
+def drop_total_in_figures(example: Example, random: Random) -> Example:
+    """`壹万元整（¥10000）` becomes the words alone."""
+    brackets = (_BRACKETED_FIGURES.match(example.text, words.end) for words in example.marked({"total_in_words"}))
+    places = [bracket.span() for bracket in brackets if bracket]
+    inside = {mark for mark in example.marks for start, end in places if start <= mark.start and mark.end <= end}
+    if any(mark.label != "total_in_figures" for mark in inside):
+        return example
+    return example.without(inside).edited(Edit(start, end, "") for start, end in places)
 
 
 def redraw_amounts(example: Example, random: Random) -> Example:

@@ -32,6 +32,8 @@ class Example:
     """Labels of the user's own that are clauses, and not elements."""
     facts: tuple[str, ...] | None = None
     """Where its records are labelled: the document's classes, such as `type:order`."""
+    only_records: bool = False
+    """Its elements and clauses are not marked."""
 
     def is_of_record(self, mark: Mark) -> bool:
         return self.facts is not None and "." in mark.label

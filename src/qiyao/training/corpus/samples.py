@@ -22,7 +22,7 @@ TAG, SPAN, CLASSES, UNKNOWN_CLASSES = range(4)
 """The columns of a task's targets. SPAN numbers, from 1, the spans to classify. Classes are bits."""
 MOST_CLASSES = 63
 UNLABELLED = -1
-"""A `layers` head's TAG is bits: a span starts, a span ends, and then each label. Or it is this."""
+"""The TAG throughout a text whose labels say nothing of the task."""
 
 IMPOSSIBLE = -200.0
 """The log-weight of a tag that the labels rule out."""
@@ -113,6 +113,7 @@ def define_branch_task(name: str, samples: Sequence[Sample]) -> Task:
 
 
 def _mark_layers(tags: Ids, targets: Iterable[Target], task: Task) -> None:
+    """Here a TAG is bits: a span starts, a span ends, and then each label."""
     for label, start, end, *_ in targets:
         if label in task.labels:
             tags[start] |= 1

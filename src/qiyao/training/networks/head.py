@@ -71,7 +71,10 @@ class Head(nn.Module):
 
     def loss(self, scores: Tensor, targets: Tensor, doubts: Tensor) -> Tensor:
         emissions, class_scores = torch.split(scores.float(), self.task.sizes, -1)
-        finding = self._finding_loss(emissions, targets[..., TAG], doubts)
+        labelled = targets[:, 0, TAG] != UNLABELLED
+        if not labelled.any():
+            return 0 * emissions.sum()
+        finding = self._finding_loss(emissions[labelled], targets[labelled][..., TAG], doubts[labelled])
         windows, positions = targets[..., SPAN].nonzero(as_tuple=True)
         if not len(windows):
             return finding
@@ -94,9 +97,8 @@ class Head(nn.Module):
         if self.task.head in ("text", "opening"):
             return emissions.sum()
         if self.task.head == "layers":
-            labelled = tags[:, 0] != UNLABELLED
-            wanted = tags[labelled].unsqueeze(-1) >> torch.arange(emissions.shape[-1], device=tags.device) & 1
-            loss = functional.binary_cross_entropy_with_logits(emissions[labelled], wanted.float(), reduction="sum")
+            wanted = tags.unsqueeze(-1) >> torch.arange(emissions.shape[-1], device=tags.device) & 1
+            loss = functional.binary_cross_entropy_with_logits(emissions, wanted.float(), reduction="sum")
             return _BRANCH_WEIGHT * loss
         begins, continues = (tags == self.task.tags.index(f"{place}-{self.task.labels[0]}") for place in "BI")
         edges = torch.stack([begins, (begins | continues) & ~continues.roll(-1, 1)], -1)

@@ -45,7 +45,7 @@ def to_sample(example: Example, config: Config, doubts: Mapping[str, float] | No
         hints(view.text, PartyNames(view.text)) if config.hint_width else no_hints(view.text),
         {name: targets for name, targets in tasks.items() if getattr(config, name)} | deal,
         chances | {_ENTITY: max(chances.values(), default=0)},
-        unlabelled=set(deal) if example.facts is None else (),
+        unlabelled=set(deal) if example.facts is None else set(tasks) if example.only_records else (),
     )
 
 
