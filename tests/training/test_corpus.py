@@ -82,7 +82,9 @@ def test_one_span_may_have_both_owners():
 
 
 def test_the_recipe_repeats_with_its_seed_and_its_spans_hold_no_padding(drafted, data):
-    first, second = (Recipe(drafted[::12], data / "values", Config()).draw(Random(1)) for _ in range(2))
+    first, second = (
+        Recipe(drafted[::12], data / "values", CORPUS / "phrases", Config()).draw(Random(1)) for _ in range(2)
+    )
     assert [sample.text for sample in first] == [sample.text for sample in second]
     spans = [s.text[t.start : t.end] for s in first for targets in s.targets.values() for t in targets]
     assert all(span and span == span.strip() for span in spans)

@@ -15,8 +15,8 @@ from qiyao.runtime.layers import layer_spans
 from qiyao.runtime.windows import by_windows
 
 HeadKind = Literal["crf", "pointer", "text", "layers", "opening"]
-"""A CRF over tags; a sigmoid for a span's start and one for its end; classes for the text as a whole; a sigmoid for each
-label, with a start and an end that they share; or classes for the text, told from its first window."""
+"""A CRF over tags; a sigmoid for a span's start and one for its end; classes for the text as a whole; a sigmoid for
+each label, with a start and an end that they share; or classes for the text, told from its first window."""
 
 _CRF_WINDOWS = 256, 40, 32  # length, margin and batch: the CRF steps in Python, so many short windows are quickest
 _EDGE, _INSIDE = 0.15, 0.6

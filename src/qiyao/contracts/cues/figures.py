@@ -69,10 +69,16 @@ def products(text: str) -> Iterator[tuple[int, int, int]]:
     """Two numbers and their product, which follows them closely, with the codes 1, 2 and 3."""
     numbers = [(*number.span(), float(number[0].replace(",", ""))) for number in _NUMBER.finditer(text)]
     for index, (start, end, product) in enumerate(numbers):
-        before = [number for number in numbers[max(index - _FACTORS_AMONG, 0) : index] if start - number[1] < _FACTOR_REACH]
+        before = [
+            number for number in numbers[max(index - _FACTORS_AMONG, 0) : index] if start - number[1] < _FACTOR_REACH
+        ]
         for second, first in combinations(reversed(before), 2):
             exact = first[2] * second[2]
             is_rounded = product > 50 and abs(exact - product) < 0.51
-            if is_rounded or (exact > 50 and abs(exact / 10_000 - product) < 1e-6) or ("." in text[start:end] and exact == product > 1):
+            if (
+                is_rounded
+                or (exact > 50 and abs(exact / 10_000 - product) < 1e-6)
+                or ("." in text[start:end] and exact == product > 1)
+            ):
                 yield from ((*first[:2], 1), (*second[:2], 2), (start, end, 3))
                 break

@@ -29,7 +29,9 @@ from qiyao.training.trainer import Trainer, define_tasks, prepare
 def main(
     data: Annotated[Path, typer.Option(exists=True, help="Holds contracts/, forms/, values/ and lexicon/.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
-    corpus: Annotated[Path, typer.Option(exists=True, help="Holds train/, documents/, records/ and phrases/.")] = Path("corpus"),
+    corpus: Annotated[Path, typer.Option(exists=True, help="Holds train/, documents/, records/ and phrases/.")] = Path(
+        "corpus"
+    ),
     start: Annotated[Path | None, typer.Option(exists=True, help="A model folder to go on from.")] = None,
     preset: Annotated[str | None, typer.Option(help="One of the paper's models, in the shipped one's place.")] = None,
     config: Annotated[Path | None, typer.Option(exists=True, help="TOML that overrides the defaults.")] = None,
@@ -50,7 +52,9 @@ def main(
     else:
         lexicon = read_lexicon(sorted((data / "lexicon").glob("*/*.txt*")))
         more_text = [View(form.text).text for form in blank]
-        trainer = prepare(samples + recipe.draw(Random(settings.seed)), more_text, HINT_SIZES, lexicon, settings, sources)
+        trainer = prepare(
+            samples + recipe.draw(Random(settings.seed)), more_text, HINT_SIZES, lexicon, settings, sources
+        )
     with resumable(output, repr((settings, sources)).encode()):
         if blank and not start:
             trainer.fit(recipe.draw, settings.teacher_epochs, output)

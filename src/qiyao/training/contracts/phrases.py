@@ -69,7 +69,8 @@ _VALUES: dict[str, Callable[[Random], str]] = {
 
 
 def parse_phrase(markup: str) -> Example:
-    text, marks, facts = "", [], []
+    text, marks = "", []
+    facts: list[str] = []
     opened: list[tuple[list[str], int]] = []
     for label, closing, added_class, character in _TOKEN.findall(markup):
         text += character.replace("∕", "/")

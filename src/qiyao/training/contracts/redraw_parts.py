@@ -43,9 +43,8 @@ class PartBank:
     def redraw(self, example: Example, random: Random) -> Example:
         """Some parts give way to those of other contracts."""
         pools = ((mark, _pool(example, mark)) for mark in example.marks if random.random() < _REDRAWN)
-        return example.edited(
-            Edit(mark.start, mark.end, random.choice(self._texts[pool])) for mark, pool in pools if pool in self._texts
-        )
+        known = ((mark, self._texts[pool]) for mark, pool in pools if pool and self._texts[pool])
+        return example.edited(Edit(mark.start, mark.end, random.choice(texts)) for mark, texts in known)
 
 
 def _pool(example: Example, mark: Mark) -> str | None:
@@ -67,7 +66,9 @@ def shuffle_columns(example: Example, random: Random) -> Example:
             column = random.randrange(1, width - 1)
             for row in re.finditer(".+", table[0]):
                 if row[0].count("\t") + 1 == width:
-                    edges = list(accumulate((len(c) + 1 for c in row[0].split("\t")), initial=table.start() + row.start()))
+                    edges = list(
+                        accumulate((len(c) + 1 for c in row[0].split("\t")), initial=table.start() + row.start())
+                    )
                     example = _swapped(example, *edges[column : column + 3])
     return example
 

@@ -6,7 +6,7 @@ _HEADINGS = {
     "number": "{序号/序号/No./项次/编号}",
     "code": "{物料编码/货号/产品编号/存货编码}",
     "category": "{类别/分类/大类/系统/区域}",
-    "name": "{名称/品名/产品名称/货物名称/设备名称/商品名称/项目/项目名称/服务内容/物料描述/材料名称/标的名称/费用项目/品种}",
+    "name": "{名称/品名/产品名称/货物名称/设备名称/商品名称/项目/项目名称/服务内容/物料描述/费用项目/品种}",
     "brand": "{品牌/生产厂家/产地/商标/制造商}",
     "model": "{规格型号/规格/型号/型号规格/规格参数}",
     "unit": "{单位/计量单位}",
@@ -59,6 +59,6 @@ def _row(number: int, columns: list[str], gap: str, style: str, random: Random) 
     cells |= empty | {part: f"[[item.{part}|{cells[part]}]]" for part in parts}
     cells[parts[0]] = "[[item.text|" + cells[parts[0]]
     cells[parts[-1]] += "]]"
-    if "unit" not in columns and random.random() < 0.3 and "quantity" != parts[-1]:
+    if "unit" not in columns and random.random() < 0.3 and parts[-1] != "quantity":
         cells["quantity"] += "[[item.unit|<item.unit>]]"
     return gap.join(cells[column] for column in columns)

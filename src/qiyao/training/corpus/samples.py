@@ -109,7 +109,9 @@ def define_branch_task(name: str, samples: Sequence[Sample]) -> Task:
     targets = [target for sample in samples for target in sample.targets[name]]
     labels = sorted({target.label for target in targets})
     classes = sorted({name for target in targets for name in target.classes})
-    return Task(name, ["", *(f"I-{label}" for label in labels)], classes, "opening" if labels == [WHOLE_TEXT] else "layers")
+    return Task(
+        name, ["", *(f"I-{label}" for label in labels)], classes, "opening" if labels == [WHOLE_TEXT] else "layers"
+    )
 
 
 def _mark_layers(tags: Ids, targets: Iterable[Target], task: Task) -> None:

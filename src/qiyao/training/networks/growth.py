@@ -21,7 +21,7 @@ def _outputs(task: Task) -> list[str]:
 
 @torch.no_grad()
 def inherit(network: nn.Module, tasks: Sequence[Task], weights: dict[str, Tensor], old_tasks: Sequence[Task]) -> None:
-    """Each old score keeps its weights, wherever it now stands. A new task, and a new branch, stay as they were drawn."""
+    """Each old score keeps its weights, wherever it now stands. A new task or branch stays as it was drawn."""
     old_by_name = {task.name: task for task in old_tasks}
     places = {
         task.name: list(map(_outputs(task).index, _outputs(old_by_name[task.name])))

@@ -42,7 +42,9 @@ class Head(nn.Module):
         outputs = sum(task.sizes)
         self.from_states = nn.Linear(width, outputs)
         self.from_attention = (
-            nn.Sequential(Attention(width), nn.Linear(width, outputs, bias=False)) if config.attention and task.head != "opening" else None
+            nn.Sequential(Attention(width), nn.Linear(width, outputs, bias=False))
+            if config.attention and task.head != "opening"
+            else None
         )
         self.from_fed = nn.Linear(fed_width, outputs, bias=False) if fed_width else None
         self.crf = CRF(task)
