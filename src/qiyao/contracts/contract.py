@@ -9,12 +9,13 @@ from typing import Any, Generic, Literal, Self, TypeVar, overload
 
 from qiyao.contracts.field import Field, Span
 from qiyao.contracts.finding import Finding
-from qiyao.contracts.records import RECORD_TYPES, Item, Payment, Record
+from qiyao.contracts.records import RECORD_TYPES, Attribute, FreePeriod, Item, Payment, Penalty, Rate, Record, Rise
 from qiyao.document import Document
 from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, Side, party_label
 from qiyao.values import YearMonth
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Record)
 Status = Literal["ok", "partial", "failed"]
 
 
@@ -89,6 +90,7 @@ class Contract:
     trace: tuple[str, ...] = field(default=(), repr=False)
     """The stack frames of a fault in qiyao itself. They hold none of the contract's text."""
 
+    document_type = _Answer[str]()
     title = _Answer[str]()
     contract_number = _Answer[str]()
     signing_date = _Answer[date | YearMonth]()
@@ -141,12 +143,40 @@ class Contract:
         return {value.label: value for value in self.values if value.spec.group == "term"}
 
     @property
+    def references(self) -> dict[str, Field[Any]]:
+        """What the document cites and changes, and the sums that are not its price."""
+        return {value.label: value for value in self.values if value.spec.group == "reference"}
+
+    def _records(self, kind: type[R]) -> tuple[R, ...]:
+        return tuple(record for record in self.records if isinstance(record, kind))
+
+    @property
     def items(self) -> tuple[Item, ...]:
-        return tuple(record for record in self.records if isinstance(record, Item))
+        return self._records(Item)
 
     @property
     def payments(self) -> tuple[Payment, ...]:
-        return tuple(record for record in self.records if isinstance(record, Payment))
+        return self._records(Payment)
+
+    @property
+    def rates(self) -> tuple[Rate, ...]:
+        return self._records(Rate)
+
+    @property
+    def free_periods(self) -> tuple[FreePeriod, ...]:
+        return self._records(FreePeriod)
+
+    @property
+    def rises(self) -> tuple[Rise, ...]:
+        return self._records(Rise)
+
+    @property
+    def penalties(self) -> tuple[Penalty, ...]:
+        return self._records(Penalty)
+
+    @property
+    def attributes(self) -> tuple[Attribute, ...]:
+        return self._records(Attribute)
 
     @property
     def open_findings(self) -> list[Finding]:
@@ -187,13 +217,14 @@ class Contract:
 
     def to_json(self) -> dict[str, Any]:
         """The record that `qiyao extract --format jsonl` prints."""
-        buyer = self.answer("buyer")
+        buyer, kind = self.answer("buyer"), self.document_type
         return {
             "source": self.source,
             "part": self.part,
             "status": self.status,
             "problems": list(self.problems),
             "text": self.text,
+            "document_type": {"value": kind.value if kind else None, "score": kind.score if kind else 0.0},
             "buyer": self.buyer,
             "buyer_score": buyer.score if buyer else None,
             "parties": [{"side": party.side, "role": party.role} for party in self.parties],
@@ -201,6 +232,7 @@ class Contract:
             "elements": [span.to_json() for span in self.elements],
             "clauses": [span.to_json() for span in self.clauses],
             "terms": _by_label(self.terms.values()),
+            "references": _by_label(self.references.values()),
             **{group: [r.to_json() for r in self.records if r.group == group] for group in RECORD_TYPES},
             "findings": [finding.to_json() for finding in self.findings],
             **({"trace": list(self.trace)} if self.trace else {}),

@@ -9,7 +9,7 @@ from qiyao.schema.types import json_value
 
 T = TypeVar("T")
 Origin = Literal["model", "rule", "person"]
-Event = Literal["signing", "delivery", "acceptance"]
+Event = Literal["signing", "start", "order", "payment", "delivery", "acceptance", "other"]
 
 DOUBTFUL_BELOW = 0.9
 UNSURE = 0.6
@@ -68,7 +68,7 @@ class Field(Span, Generic[T]):
             content["currency"] = self.currency
         content |= super().to_json() | {"origin": self.origin}
         del content["label"]
-        if self.spec.group == "term":
+        if self.spec.group in ("term", "reference"):
             content["derived"] = self.derived
         if self.runs_from:
             content["runs_from"] = self.runs_from

@@ -1,4 +1,4 @@
-"""What a contract has many of: items and payments. Each is a record of fields."""
+"""What a contract has many of: items, payments, rates, penalties and the like. Each is a record of fields."""
 
 import datetime
 from dataclasses import dataclass, replace
@@ -6,7 +6,16 @@ from decimal import Decimal
 from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from qiyao.contracts.field import DOUBTFUL_BELOW, Field, Origin
-from qiyao.schema.specs import ITEM_PARTS, PAYMENT_PARTS, Spec
+from qiyao.schema.specs import (
+    ATTRIBUTE_PARTS,
+    FREE_PERIOD_PARTS,
+    ITEM_PARTS,
+    PAYMENT_PARTS,
+    PENALTY_PARTS,
+    RATE_PARTS,
+    RISE_PARTS,
+    Spec,
+)
 from qiyao.schema.types import json_value
 from qiyao.values import Duration
 
@@ -99,10 +108,86 @@ class Payment(Record):
     share = _Part[Decimal | None]()
     """This payment's own, where the contract gives a running total or "the rest"."""
     amount = _Part[Decimal | None]()
+    months = _Part[int | None]()
+    """The delay, where it is given in months. `days` then counts 30 for each."""
+    every = _Part[int | None]()
+    """In months, for a periodic payment."""
+    day = _Part[int | None]()
+    """Of the month. 31 is any month's last day."""
+    before = _Part[bool | None]()
+    """It is paid ahead of its trigger, by the delay if there is one."""
+    from_month_end = _Part[bool | None]()
+    """月结: the delay runs from the end of the trigger's month."""
 
     @property
     def delay(self) -> Duration | None:
         return Duration(self.days, "working_day" if self.working_days else "day") if self.days else None
 
 
-RECORD_TYPES: dict[str, type[Record]] = {record_type.group: record_type for record_type in (Item, Payment)}
+class Rate(Record):
+    """A rent or a fee for each period."""
+
+    group, chinese, parts = "rates", "定期费用", RATE_PARTS
+
+    name = _Part[str | None]()
+    amount = _Part[Decimal | None]()
+    """For one period."""
+    months = _Part[int | None]()
+    """Of that period. None for a rate by the day."""
+    from_date = _Part[datetime.date | None]()
+    to_date = _Part[datetime.date | None]()
+    from_month = _Part[int | None]()
+    """Counted from 0 in the term: 第二年 is 12."""
+
+
+class FreePeriod(Record):
+    group, chinese, parts = "free_periods", "免租期", FREE_PERIOD_PARTS
+
+    from_date = _Part[datetime.date | None]()
+    to_date = _Part[datetime.date | None]()
+    months = _Part[int | None]()
+    days = _Part[int | None]()
+
+
+class Rise(Record):
+    """Of a rate: by a share or by an amount, once or every so many months."""
+
+    group, chinese, parts = "rises", "递增", RISE_PARTS
+
+    share = _Part[Decimal | None]()
+    amount = _Part[Decimal | None]()
+    every = _Part[int | None]()
+    from_date = _Part[datetime.date | None]()
+    from_month = _Part[int | None]()
+    """Counted from 0 in the term: 第二年 is 12."""
+
+
+class Penalty(Record):
+    group, chinese, parts = "penalties", "违约金", PENALTY_PARTS
+
+    owed_by = _Part[str]()
+    """A side, or `either`."""
+    cause = _Part[str]()
+    share = _Part[Decimal | None]()
+    amount = _Part[Decimal | None]()
+    per = _Part[str | None]()
+    """`day`, `week`, `month` or `time`. None for a penalty that is owed once."""
+    base = _Part[str | None]()
+    """What the share is of, in the contract's words."""
+    cap = _Part[Decimal | None]()
+    """A share."""
+
+
+class Attribute(Record):
+    """A clause that a draft's review asks about."""
+
+    group, chinese, parts = "attributes", "特别条款", ATTRIBUTE_PARTS
+
+    kind = _Part[str]()
+    favours = _Part[str]()
+    """A side, or `either`."""
+
+
+RECORD_TYPES: dict[str, type[Record]] = {
+    record_type.group: record_type for record_type in (Item, Payment, Rate, FreePeriod, Rise, Penalty, Attribute)
+}

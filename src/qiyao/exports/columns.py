@@ -60,6 +60,7 @@ COLUMNS = [
     Column("金额大写", 30, _in_words),
     Column("检查结果", 40, _findings),
     *map(field_column, _OTHERS),
+    field_column(SPECS["document_type"]),
     Column("问题", 60, lambda contract: Cell("；".join(contract.problems) or None, bool(contract.problems))),
 ]
 FURTHER_PARTIES = Column("其他当事人", 40, _further_parties)

@@ -7,12 +7,12 @@ from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import Span
 from qiyao.contracts.finding import SEVERITIES
 from qiyao.contracts.labels import chinese_name
-from qiyao.contracts.records import Item, Payment, Record
+from qiyao.contracts.records import Attribute, FreePeriod, Item, Payment, Penalty, Rate, Record, Rise
 from qiyao.exports.cells import Cell, cell_of, part_cell
-from qiyao.schema.specs import ITEM_PARTS
 
 ORIGINS = {"model": "模型", "rule": "规则", "person": "人工"}
 _SHADING = "黄色的单元格把握不大，请对照“原文”一栏核对。"
+_TIMING = "every", "day", "before", "from_month_end"
 _CONTEXT, _LONGEST_QUOTE = 16, 300
 
 
@@ -50,20 +50,29 @@ def _findings(contract: Contract) -> Iterator[Row]:
         yield Row([Cell(cell) for cell in cells], finding.spans[0] if finding.spans else None)
 
 
-def _items(contract: Contract) -> Iterator[Row]:
-    for item in contract.items:
-        yield Row([*(part_cell(item, label) for label in item.parts), _evidence(contract, item)], _place(item))
+def _record_sheet(kind: type[Record]) -> Sheet:
+    """A column for each part."""
+
+    def rows(contract: Contract) -> Iterator[Row]:
+        for record in (record for record in contract.records if isinstance(record, kind)):
+            yield Row(
+                [*(part_cell(record, label) for label in kind.parts), _evidence(contract, record)], _place(record)
+            )
+
+    return Sheet(
+        kind.chinese, {spec.chinese: spec.width for spec in kind.parts.values()} | {"原文": 70}, rows, _SHADING
+    )
 
 
 def _payments(contract: Contract) -> Iterator[Row]:
     for payment in contract.payments:
-        cells = [part_cell(payment, label) for label in ("kind", "trigger", "date", "share", "amount")]
+        cells = [part_cell(payment, label) for label in ("kind", "trigger", "date", "share", "amount", *_TIMING)]
         cells.insert(2, Cell(str(payment.delay or "") or None, part_cell(payment, "days").doubtful))
         yield Row([*cells, _evidence(contract, payment)], _place(payment))
 
 
 def _terms(contract: Contract) -> Iterator[Row]:
-    for term in contract.terms.values():
+    for term in (*contract.terms.values(), *contract.references.values()):
         yield Row([Cell(term.spec.chinese), cell_of(term), _evidence(contract, term, _CONTEXT)], _place(term))
 
 
@@ -81,14 +90,17 @@ def _sources(contract: Contract) -> Iterator[Row]:
 FINDINGS = Sheet(
     "检查结果", {"级别": 8, "说明": 70, "原文": 70, "依据": 30}, _findings, "检查结果只是提醒，不是法律意见。"
 )
-ITEMS = Sheet(Item.chinese, {spec.chinese: spec.width for spec in ITEM_PARTS.values()} | {"原文": 70}, _items, _SHADING)
+ITEMS = _record_sheet(Item)
 PAYMENTS = Sheet(
     Payment.chinese,
-    {"款项": 10, "起算条件": 12, "期限": 13, "日期": 13, "比例": 8, "金额": 16, "原文": 80},
+    {"款项": 10, "起算条件": 12, "期限": 13, "日期": 13, "比例": 8, "金额": 16}
+    | {Payment.parts[label].chinese: Payment.parts[label].width for label in _TIMING}
+    | {"原文": 80},
     _payments,
     _SHADING,
 )
 OTHER_TERMS = Sheet("其他约定", {"项目": 22, "取值": 30, "原文": 80}, _terms, _SHADING)
 CLAUSE_TEXTS = Sheet("条款", {"条款类型": 12, "内容": 100, "页码": 8}, _clauses)
 SOURCES = Sheet("出处", {"项目": 22, "取值": 34, "原文": 80, "页码": 8, "把握": 8, "来源": 8}, _sources)
-SHEETS = [FINDINGS, ITEMS, PAYMENTS, OTHER_TERMS, CLAUSE_TEXTS, SOURCES]
+FURTHER_RECORDS = [_record_sheet(kind) for kind in (Rate, FreePeriod, Rise, Penalty, Attribute)]
+SHEETS = [FINDINGS, ITEMS, PAYMENTS, OTHER_TERMS, *FURTHER_RECORDS, CLAUSE_TEXTS, SOURCES]

@@ -11,8 +11,9 @@ SIDE_NAMES: dict[Side, str] = {"A": "甲方", "B": "乙方", "C": "丙方", "D":
 MAIN_SIDES: tuple[Side, ...] = ("A", "B")
 """The parties that the network reads. A person may enter the others."""
 
-Group = Literal["element", "role", "term", "performance", "own", "part"]
-"""`performance` is what only a person knows, `own` is a user's field, and `part` belongs to an item or a payment."""
+Group = Literal["element", "role", "document", "term", "reference", "performance", "own", "part"]
+"""`performance` is what only a person knows, `own` is a user's field, and `part` belongs to a record, such as an item.
+A `reference` ties a document to another, or says what it changes there."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,21 @@ def party_label(side: Side, detail: str) -> str:
     return f"party_{side.lower()}_{detail}"
 
 
+DOCUMENT_TYPES = {
+    "contract": "合同",
+    "framework": "框架协议",
+    "order": "订单",
+    "supplement": "补充协议",
+    "termination": "解除协议",
+    "invoice": "发票",
+    "quotation": "报价单",
+    "award_notice": "中标通知书",
+    "approval_form": "审批表",
+    "acceptance_note": "验收单或送货单",
+    "other": "其他文件",
+}
+AGREEMENTS = "contract", "framework", "order", "supplement", "termination"
+"""The other types of document are papers that go with a contract."""
 KINDS = {
     "supplement": "补充协议",
     "confidentiality": "保密协议",
@@ -61,6 +77,9 @@ KINDS = {
     "licence": "许可转让",
     "service": "服务",
     "sale": "买卖",
+    "loan": "借款",
+    "guarantee": "担保",
+    "labour": "劳动",
     "other": "其他",
 }
 ROLES = {"buyer": "付款方", "seller": "收款方", "guarantor": "保证人", "other": "其他"}
@@ -82,6 +101,28 @@ TRIGGERS = {
     "date": "约定日期",
     "other": "见原文",
 }
+PRICE_BASES = {
+    "fixed": "固定总价",
+    "periodic": "按期计价",
+    "estimate": "暂定或上限",
+    "contingent": "或有金额",
+    "unit_prices": "仅约定单价",
+}
+CAUSES = {
+    "late_payment": "逾期付款",
+    "late_performance": "逾期履行",
+    "quality": "质量问题",
+    "termination": "解除合同",
+    "confidentiality": "泄密",
+    "other": "其他",
+}
+ATTRIBUTES = {
+    "back_to_back": "背靠背付款",
+    "unilateral_change": "单方变更权",
+    "liability_exclusion": "免责或限责",
+    "grave_exclusion": "免除人身伤害、故意或重大过失的责任",
+}
+_ANY_SIDE = Choice.of({**{str(side): name for side, name in SIDE_NAMES.items()}, "either": "任何一方"})
 
 _ELEMENTS = [
     Spec("title", "合同名称", tag="NAME", width=28),
@@ -114,16 +155,38 @@ PARTY_DETAILS = [
 ]
 _TERMS = [
     Spec("kind", "合同类型", Choice.of(KINDS)),
+    Spec("price_basis", "计价方式", Choice.of(PRICE_BASES)),
     Spec("net_amount", "不含税金额", types.AMOUNT),
     Spec("tax_amount", "税额", types.AMOUNT),
     Spec("duration", "合同期限", types.LENGTH),
     Spec("derived_end_date", "推算的到期日", types.DAY),
     Spec("renewal", "自动续约", types.YES_NO),
+    Spec("renewal_period", "续约期限", types.LENGTH),
     Spec("renewal_notice", "不续约须提前通知", types.LENGTH),
     Spec("delivery_deadline", "交付期限", types.DEADLINE),
     Spec("warranty_period", "质保期", types.LENGTH),
+    Spec("security_deposit", "押金", types.AMOUNT),
+    Spec("performance_bond", "履约保证金", types.AMOUNT),
+    Spec("interest_rate", "利率", types.RATE),
     Spec("forum", "管辖法院或仲裁机构"),
     Spec("amends", "原合同编号", types.REFERENCE),
+]
+_REFERENCES = [
+    Spec("cited_number", "所引合同的编号", types.REFERENCE),
+    Spec("cited_title", "所引合同的名称"),
+    Spec("cited_date", "所引合同的签订日期", types.DATE),
+    Spec("currency", "约定的币种", types.CURRENCY),
+    Spec("principal", "本金", types.AMOUNT, has_currency=True),
+    Spec("ceiling", "暂定金额或上限", types.AMOUNT, has_currency=True),
+    Spec("new_total", "变更后的总价", types.AMOUNT, has_currency=True),
+    Spec("added_amount", "增减的金额", types.SIGNED_AMOUNT, has_currency=True),
+    Spec("new_rate", "变更后的每期金额", types.AMOUNT, has_currency=True),
+    Spec("new_end_date", "变更后的到期日", types.DAY),
+    Spec("extension", "延长的期限", types.LENGTH),
+    Spec("effective_date", "变更生效日", types.DAY),
+    Spec("ended_on", "解除日", types.DAY),
+    Spec("waiver", "欠款已结清或免除", types.YES_NO),
+    Spec("event_date", "验收、送货或开票日", types.DAY),
 ]
 _LINKS = [
     Spec("standing", "合同状态", Choice.of(STANDINGS), width=12),
@@ -151,8 +214,50 @@ _PAYMENT_PARTS = [
     Spec("date", "日期", types.DAY, width=13),
     Spec("share", "比例", types.RATE, width=8),
     Spec("amount", "金额", types.AMOUNT, width=16),
+    Spec("months", "月数", types.MONTHS, width=8),
+    Spec("every", "每几个月一次", types.MONTHS, width=14),
+    Spec("day", "每期几号", types.DAY_OF_MONTH, width=10),
+    Spec("before", "提前支付", types.YES_NO, width=10),
+    Spec("from_month_end", "从月底起算", types.YES_NO, width=12),
+]
+_FROM_DATE, _TO_DATE = Spec("from_date", "起始日", types.DAY, width=13), Spec("to_date", "截止日", types.DAY, width=13)
+_FROM_MONTH = Spec("from_month", "起租满几个月起", types.MONTHS, width=16)
+_RATE_PARTS = [
+    Spec("name", "费用名称", width=20),
+    Spec("amount", "每期金额", types.AMOUNT, width=16, has_currency=True),
+    Spec("months", "每期月数", types.MONTHS, width=10),
+    _FROM_DATE,
+    _TO_DATE,
+    _FROM_MONTH,
+]
+_FREE_PERIOD_PARTS = [
+    _FROM_DATE,
+    _TO_DATE,
+    Spec("months", "月数", types.MONTHS, width=8),
+    Spec("days", "天数", types.DAYS, width=8),
+]
+_RISE_PARTS = [
+    Spec("share", "涨幅", types.RATE, width=8),
+    Spec("amount", "增加的金额", types.AMOUNT, width=16),
+    Spec("every", "每几个月一次", types.MONTHS, width=14),
+    _FROM_DATE,
+    _FROM_MONTH,
+]
+_PENALTY_PARTS = [
+    Spec("owed_by", "承担方", _ANY_SIDE, width=10, default="either"),
+    Spec("cause", "事由", Choice.of(CAUSES), width=12, default="other"),
+    Spec("share", "比例", types.RATE, width=8),
+    Spec("amount", "金额", types.AMOUNT, width=16),
+    Spec("per", "计算单位", Choice.of({"day": "每日", "week": "每周", "month": "每月", "time": "每次"}), width=10),
+    Spec("base", "计算基数", width=20),
+    Spec("cap", "上限比例", types.RATE, width=10),
+]
+_ATTRIBUTE_PARTS = [
+    Spec("kind", "性质", Choice.of(ATTRIBUTES), width=30, default="liability_exclusion"),
+    Spec("favours", "有利于", _ANY_SIDE, width=10, default="either"),
 ]
 
+DOCUMENT_TYPE = Spec("document_type", "文件类型", Choice.of(DOCUMENT_TYPES), width=14, group="document")
 _BUYER = Spec("buyer", "付款方", Choice.of({side: SIDE_NAMES[side] for side in MAIN_SIDES}), width=10, group="role")
 _ROLE = Spec("role", "身份", Choice.of(ROLES), group="role")
 _SIDE_TAGS = {"A": "J", "B": "Y"}
@@ -169,14 +274,21 @@ def _table(specs: list[Spec], group: Group | None = None) -> dict[str, Spec]:
 
 
 TERMS = _table(_TERMS, "term")
+REFERENCES = _table(_REFERENCES, "reference")
 EVENT_DATES = _table(_EVENT_DATES, "performance")
 ITEM_PARTS = _table(_ITEM_PARTS, "part")
 PAYMENT_PARTS = _table(_PAYMENT_PARTS, "part")
+RATE_PARTS = _table(_RATE_PARTS, "part")
+FREE_PERIOD_PARTS = _table(_FREE_PERIOD_PARTS, "part")
+RISE_PARTS = _table(_RISE_PARTS, "part")
+PENALTY_PARTS = _table(_PENALTY_PARTS, "part")
+ATTRIBUTE_PARTS = _table(_ATTRIBUTE_PARTS, "part")
 SPECS = {
-    **_table([*_ELEMENTS, _BUYER]),
+    **_table([DOCUMENT_TYPE, *_ELEMENTS, _BUYER]),
     **_table([_of_party(side, detail) for side in SIDE_NAMES for detail in PARTY_DETAILS]),
-    **_table([_of_party(side, _ROLE) for side in SIDE_NAMES if side not in MAIN_SIDES]),
+    **_table([_of_party(side, _ROLE) for side in SIDE_NAMES]),
     **TERMS,
+    **REFERENCES,
     **_table(_LINKS, "performance"),
     **EVENT_DATES,
 }

@@ -12,6 +12,7 @@ from qiyao.values import (
     YearMonth,
     amount_at,
     currency_at,
+    currency_near,
     parse_count,
     parse_date,
     parse_duration,
@@ -148,6 +149,19 @@ class Amount(FieldType):
         return Decimal(value)
 
 
+class SignedAmount(Amount):
+    def parse(self, words: Words) -> Decimal | None:
+        if not words.folded.startswith("-"):
+            return super().parse(words)
+        amount = super().parse(Words.alone(words.folded[1:]))
+        return amount and -amount
+
+
+class Currency(FieldType):
+    def parse(self, words: Words) -> str | None:
+        return currency_near("", words.folded, "")
+
+
 class Number(FieldType):
     def parse(self, words: Words) -> Decimal | None:
         return parse_number(words.folded.removeprefix("¥").removesuffix("元"))
@@ -258,12 +272,16 @@ DATE = Date("date", "2025-04-17")
 END_DATE = Date("date", "2025-12-31", follows_start=True)
 DAY = Date("date", "2025-04-17", needs_day=True)
 AMOUNT = Amount("amount", "398500 或 39.85万")
+SIGNED_AMOUNT = SignedAmount("amount", "86000，减少则填 -86000")
+CURRENCY = Currency("currency", "美元 或 USD")
 NUMBER = Number("number", "12.5")
 RATE = Rate("rate", "13%")
 LENGTH = Length("duration", "30天、15个工作日 或 12个月")
 DEADLINE = Deadline("deadline", "2025-04-17 或 30天")
 COPIES = Count("count", "4", units="份", most=999)
 DAYS = Count("count", "30", units="天日", most=_LONGEST_DAYS)
+MONTHS = Count("count", "3", units="个月", most=1200)
+DAY_OF_MONTH = Count("count", "15", units="日号", most=31)
 LEDGER_ID = Count("count", "12（台账号）", units="号", most=2**53)
 
 _SIX_DIGITS = r"(?=(?:[^0-9]*[0-9]){6})"

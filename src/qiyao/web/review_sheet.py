@@ -102,10 +102,10 @@ def _groups(entry: Entry, own_fields: list[Spec]) -> list[Group]:
         return [spec for spec in SPECS.values() if spec.group in groups and not spec.side]
 
     return [
-        group("合同", common("element", "role")),
+        group("合同", common("document", "element", "role")),
         *(group(name, [spec for spec in SPECS.values() if spec.side == side]) for side, name in SIDE_NAMES.items()),
         *(Group(kind.chinese, _record_rows(kind, entry)) for kind in RECORD_TYPES.values()),
-        group("其他约定", common("term")),
+        group("其他约定", common("term", "reference")),
         group("履行", common("performance") + own_fields),
     ]
 

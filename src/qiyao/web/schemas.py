@@ -6,14 +6,14 @@ from pydantic import BaseModel, ConfigDict, create_model
 from pydantic import Field as About
 
 from qiyao.contracts import contract, field, finding
-from qiyao.contracts.records import Item, Payment, Record
+from qiyao.contracts.records import Attribute, FreePeriod, Item, Payment, Penalty, Rate, Record, Rise
 from qiyao.ledger.adding import Added
 from qiyao.ledger.calendar import DueLine
 from qiyao.ledger.overview import Direction
 from qiyao.ledger.watch import Hit
 from qiyao.news.event import Stance
 from qiyao.news.types import Severity
-from qiyao.schema.specs import Side
+from qiyao.schema.specs import DOCUMENT_TYPES, Side
 from qiyao.values import Duration
 
 
@@ -62,6 +62,13 @@ def _record_schema(kind: type[Record]) -> Any:
 
 
 ItemSchema, PaymentSchema = _record_schema(Item), _record_schema(Payment)
+RateSchema, FreePeriodSchema, RiseSchema = _record_schema(Rate), _record_schema(FreePeriod), _record_schema(Rise)
+PenaltySchema, AttributeSchema = _record_schema(Penalty), _record_schema(Attribute)
+
+
+class DocumentType(Schema):
+    value: str | None = About(description="、".join(DOCUMENT_TYPES) + "。没有读出的文件是 null")
+    score: float
 
 
 class Finding(Schema):
@@ -88,6 +95,7 @@ class Contract(Schema):
     status: contract.Status
     problems: list[str]
     text: str = ""
+    document_type: DocumentType
     buyer: Side | None
     buyer_score: float | None
     parties: list[Party]
@@ -95,8 +103,14 @@ class Contract(Schema):
     elements: list[Span] = []
     clauses: list[Span] = []
     terms: dict[str, Term]
+    references: dict[str, Term]
     items: list[ItemSchema]  # type: ignore[valid-type]
     payments: list[PaymentSchema]  # type: ignore[valid-type]
+    rates: list[RateSchema]  # type: ignore[valid-type]
+    free_periods: list[FreePeriodSchema]  # type: ignore[valid-type]
+    rises: list[RiseSchema]  # type: ignore[valid-type]
+    penalties: list[PenaltySchema]  # type: ignore[valid-type]
+    attributes: list[AttributeSchema]  # type: ignore[valid-type]
     findings: list[Finding]
     trace: list[str] = About([], description="qiyao 自己出错时的出错位置，不含合同内容")
 

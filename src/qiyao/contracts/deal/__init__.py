@@ -34,7 +34,7 @@ def with_deal(contract: Contract) -> Contract:
 
 def _record(kind: type[Record], id: int, found: FoundItem | FoundPayment, score: float, reading: Reading) -> Record:
     evidence = reading.evidence(found.start, found.end, score)
-    values = {label: getattr(found, label) for label in kind.parts}
+    values = {label: getattr(found, label, None) for label in kind.parts}
     fields = {
         label: Field.of(kind.parts[label], value, evidence, "rule")
         for label, value in values.items()
