@@ -117,6 +117,10 @@ def test_a_faulty_path_or_page_size_loses_no_text():
     assert read(ofd(f"{faults}</PathObject>{text(30, 50, '合同')}")).text == "合同\n"
 
 
+def test_a_lone_character_that_no_font_has_is_kept():
+    assert read(ofd(text(30, 50, "甲") + text(34, 50, "\u0e24") + text(38, 50, "乙"))).text == "甲\u0e24乙\n"
+
+
 def composite(key, y):
     return f'<CompositeObject ResourceID="{key}" Boundary="30 {y} 99 20"/>'
 

@@ -13,6 +13,7 @@ _ESCAPE = re.compile(r"\\([0-9A-Fa-f]{4})")  # \0020 is a space
 _INDENT = re.compile(r"^\s*\n\s*|\s*\n\s*$")  # of XML that was written to be read
 _STEP = re.compile(r"(?:g\s+(\d+)\s+)?(\S+)")  # `g 3 4.2` is 4.2 three times
 _SNUG = 0.85, 1.05  # a step within these times a character's usual width leaves neither an overlap nor a space
+_SPACE = "<0020>"
 _WIDE_LETTERS = "MWmw%@"  # a step this long after any other holds a space
 
 
@@ -24,6 +25,14 @@ class Letter(NamedTuple):
     y: float
     step: float
     """The distance to the next character, or 0 if that is not known."""
+
+
+class _Run(NamedTuple):
+    """Letters in one font, at one scale and on one baseline."""
+
+    setting: str
+    first: Letter
+    codes: list[str]
 
 
 def letters_of(text: Element) -> list[Letter]:
@@ -73,11 +82,12 @@ def _usual_width(character: str) -> float:
 
 
 def set_letters(text: Element, letters: list[Letter], embedded_font: str) -> Iterator[str]:
-    """Letters that have a glyph are set in `embedded_font`. Each run along one baseline is one operator."""
+    """Letters that have a glyph are set in `embedded_font`."""
     size, stretch = float(text.get("Size", "3.5")), float(text.get("HScale", "1"))
     turn = radians(float(text.get("CharDirection", "0")))
     across, down = cos(turn), sin(turn)
-    run, position = None, 0.0
+    runs: list[_Run] = []
+    last_kind, position = None, 0.0
     for letter in letters:
         if letter.glyph is not None:
             font, code, usual, scale = embedded_font, f"{letter.glyph:04X}", 1.0, stretch
@@ -87,14 +97,16 @@ def set_letters(text: Element, letters: list[Letter], embedded_font: str) -> Ite
             scale = _fitted(letter.character, letter.step / size, stretch)
         along, baseline = letter.x * across + letter.y * down, round(letter.y * across - letter.x * down, 2)
         gap = (along - position) / size
-        if run == (font, scale, baseline) and gap > -1:
-            yield f"{-1000 * gap / scale:.1f} <{code}>"
+        if last_kind == (font, scale, baseline) and gap > -1:
+            runs[-1].codes.append(f"{-1000 * gap / scale:.1f} <{code}>")
         else:
             place = operands(across * scale, down * scale, down, -across, letter.x, letter.y)
-            yield f"{'] TJ ' if run else ''}{font} {operands(size)} Tf {place} Tm [<{code}>"
-        run, position = (font, scale, baseline), along + usual * scale * size
-    if run:
-        yield "] TJ"
+            runs.append(_Run(f"{font} {operands(size)} Tf {place} Tm", letter, [f"<{code}>"]))
+        last_kind, position = (font, scale, baseline), along + usual * scale * size
+    for setting, first, codes in runs:
+        # PDFium drops a run without width, as one character is that no font on the machine has. A space gives it one.
+        may_be_missing = len(codes) == 1 and first.glyph is None and not first.character.isascii()
+        yield f"{setting} [{' '.join(codes)} {_SPACE if may_be_missing else ''}] TJ"
 
 
 def _fitted(character: str, step: float, stretch: float) -> float:
