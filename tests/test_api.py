@@ -46,13 +46,6 @@ def test_a_blank_form_has_a_title_and_no_values():
     assert [field.label for field in qiyao.extract_text(form).fields if field.label != "subject"] == ["title"]
 
 
-def test_two_contracts_in_one_file_are_noticed(plain):
-    other = plain.replace("温州瓯力", "台州恒泰").replace("0417", "0533")
-    contract = qiyao.extract_text(plain + other)
-    assert "多份合同" in contract.problems[0]
-    assert all(field.doubtful for field in contract.fields)
-
-
 def test_the_examples_give_their_totals_and_payees():
     contracts = list(qiyao.extract_many(EXAMPLES))
     assert [(c.status, c.buyer, str(c.total.value)) for c in contracts] == [

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -16,10 +17,10 @@ from qiyao.contracts.elements.choosing import choose_fields
 from qiyao.contracts.elements.mending import mended
 from qiyao.contracts.elements.owners import assign_parties
 from qiyao.contracts.faults import with_fault
-from qiyao.contracts.field import UNSURE, Span
+from qiyao.contracts.field import Span
 from qiyao.contracts.model import DEFAULT_MODEL
-from qiyao.contracts.splitting import second_title
-from qiyao.document import Document, View, tidy
+from qiyao.contracts.splitting import approval_sheet_end, contract_starts
+from qiyao.document import Document, View
 from qiyao.errors import ModelError
 from qiyao.runtime import Prediction, Tagger
 from qiyao.runtime.features import no_hints
@@ -37,7 +38,20 @@ class Extractor:
         return cls(tagger, Calibration.load(model or DEFAULT_MODEL))
 
     def extract(self, document: Document, source: str) -> list[Contract]:
-        return [self.extract_whole(document, source)]
+        """One for each contract that the document holds. Only a document that holds several is read twice."""
+        whole = self._after_approval_sheet(document, source)
+        starts = contract_starts(document, whole.elements, whole.clauses)
+        if len(starts) == 1:
+            return [whole]
+        parts = (document.cut(start, end) for start, end in pairwise([*starts, len(document.text)]))
+        return [replace(self._after_approval_sheet(part, source), part=n) for n, part in enumerate(parts, 1)]
+
+    def _after_approval_sheet(self, document: Document, source: str) -> Contract:
+        """A sheet in front of the contract stays in the text, but is read as blank."""
+        if not (end := approval_sheet_end(document)):
+            return self.extract_whole(document, source)
+        blanked = replace(document, text=" " * (end - 1) + "\n" + document.text[end:])
+        return replace(self.extract_whole(blanked, source), document=document)
 
     def extract_whole(self, document: Document, source: str) -> Contract:
         """The document as one contract. A step that fails costs only what it would have added."""
@@ -74,15 +88,10 @@ class Extractor:
         party_names = PartyNames(contract.document.view.text)
         elements, clauses = self._find(contract.document, party_names)
         chosen = choose_fields(elements, contract.document.view)
-        fields, problems = [replace(field, score=self.calibration(field.score)) for field in chosen], contract.problems
-        if second := second_title(elements, clauses):
-            fields = [replace(field, score=min(field.score, UNSURE)) for field in fields]
-            problems += (
-                f"这个文件似乎含有多份合同（另一份从“{tidy(second.text)}”开始），各项取值可能混杂，请拆分后再试",
-            )
+        fields = [replace(field, score=self.calibration(field.score)) for field in chosen]
         buyer = find_buyer(party_names, {span.label for span in elements + clauses})
         values = in_table_order([*fields, buyer] if buyer else fields)
-        return replace(contract, problems=problems, values=values, elements=tuple(elements), clauses=tuple(clauses))
+        return replace(contract, values=values, elements=tuple(elements), clauses=tuple(clauses))
 
 
 def _trimmed(predictions: list[Prediction], view: View) -> list[Prediction]:

@@ -1,6 +1,6 @@
 """What every reader returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import isnan
 from typing import Literal, NamedTuple
@@ -80,6 +80,28 @@ class Document:
             else:
                 lines.append([page, left, top, right, bottom])
         return tuple(Box(int(page), *(round(edge, 1) for edge in edges)) for page, *edges in lines)
+
+    def page_start(self, offset: int) -> int | None:
+        """The offset of the first character on the same page. None where the format has no pages."""
+        if self.glyphs is None or isnan(page := self.glyphs[offset, PAGE]):
+            return None
+        return int(np.argmax(self.glyphs[: offset + 1, PAGE] == page))
+
+    def cut(self, start: int, end: int) -> "Document":
+        """A range of the text, with the tables that lie within it. Page numbers stay those of the file."""
+
+        def shifted(table: Table) -> Table:
+            return tuple(tuple(c._replace(start=c.start - start, end=c.end - start) for c in row) for row in table)
+
+        within = [t for t in self.tables or () if all(start <= c.start <= c.end <= end for row in t for c in row)]
+        last = end + (end == len(self.text))  # an erasure may stand after the last character
+        return replace(
+            self,
+            text=self.text[start:end],
+            glyphs=None if self.glyphs is None else self.glyphs[start:end],
+            tables=None if self.tables is None else tuple(map(shifted, within)),
+            erasures=tuple(e._replace(offset=e.offset - start) for e in self.erasures if start <= e.offset < last),
+        )
 
     def glyphs_after(self, characters: int) -> NDArray[np.float32] | None:
         """The glyphs, once that many characters without a place are put before the text."""
