@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from qiyao.document import HAN, Document
-from qiyao.document.document import PAGE
+from qiyao.document.document import CONFIDENCE, LEFT, PAGE, RIGHT
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
 from qiyao.readers.layout import Sheet
@@ -27,8 +27,9 @@ Shown = Sheet | Document | Unread | None
 _DAMAGED = Unread("的图片已损坏，或是不支持的格式，没有读取")
 _CHINESE = re.compile(f"[{HAN}]")
 _SIGN_OF_WORDING = re.compile(r"[^\W\d][:：]\s*\w|[0-9][0-9,. ]{5}|。")  # a key with its value, a figure, a sentence
-_EMPTY_BOX = re.compile(r"[0O□口\s]")  # what OCR makes of a box, such as a missing font leaves
-_BITMAPS = {"JPEG", "MPO", "PNG", "GIF", "BMP", "DIB", "TIFF", "WEBP"}
+_STRAY_SPACE = re.compile(r"(?<=[0-9A-Z][,./-]) (?=[0-9])")  # 46, 000. 00: a stand-in font has narrower signs
+_BITMAPS = {"JPEG", "MPO", "PNG", "GIF", "BMP", "DIB", "TIFF", "WEBP", "HEIF"}
+_MOSTLY, _NEARLY_ALL = 0.45, 0.65  # shares of a picture's marks
 _PIXEL = 0.75  # points
 
 
@@ -50,13 +51,15 @@ def read_picture(picture: Picture, *, is_content: bool, in_sentence: bool, progr
         return Unread("的图片不在文件里（只有链接），没有读取") if matters else None
     try:
         data = _unzipped(picture.load())
+        if b"<svg" in data[:1000] and not matters:
+            return None
         if METAFILE.match(data):
             return _read_metafile(data, picture, is_content, progress) if matters or in_sentence else None
-        return _read_bitmap(data, picture, is_content, in_sentence)
+        return _read_bitmap(data, picture, is_content, in_sentence, progress)
     except UnreadableError as error:
         return Unread(f"的图片没有读取：{error}") if matters or picture.size is None else None
     except (OSError, SyntaxError, EOFError, ValueError, zlib.error):
-        return _DAMAGED if matters else None
+        return _DAMAGED if matters or picture.size is None else None
 
 
 def _unzipped(data: bytes) -> bytes:
@@ -73,11 +76,13 @@ def _read_metafile(data: bytes, picture: Picture, is_content: bool, progress: Pr
     if max(picture.crop) > 0.05:
         return Unread("的矢量图片经过裁剪，没有读取")
     document = read_pdf(metafile_to_pdf(data, picture.size or Size(480, 480)), progress)
+    if _STRAY_SPACE.search(document.text):
+        document = Document(_STRAY_SPACE.sub("", document.text), problems=document.problems)
     is_wanted = is_content or document.problems or _is_wording(document.text)
     return without_pages(document) if is_wanted else None
 
 
-def _read_bitmap(data: bytes, picture: Picture, is_content: bool, in_sentence: bool) -> Shown:
+def _read_bitmap(data: bytes, picture: Picture, is_content: bool, in_sentence: bool, progress: Progress) -> Shown:
     frame = next(frames(data))
     if frame.format not in _BITMAPS:  # Pillow would hand PostScript to another program
         raise ValueError(frame.format)
@@ -87,18 +92,26 @@ def _read_bitmap(data: bytes, picture: Picture, is_content: bool, in_sentence: b
     paper = _cropped(frame, picture.crop)
     found = measure_print(paper)
     is_likely = is_content or _is_likely_wording(found, in_sentence)
-    if not is_likely and not _is_possibly_wording(found, size):
+    if not is_likely and not _is_possibly_wording(found, size, in_sentence):
         return None
-    if any(picture.crop):
-        paper.save(cropped := BytesIO(), "BMP")
-        data = cropped.getvalue()
-    page = next(read_frames(data))
+    if found.is_red and found.share >= _MOSTLY:  # OCR would lift it as a seal
+        data = _saved(paper.getchannel("G"))
+    elif any(picture.crop):
+        data = _saved(paper)
+    page = next(read_frames(data, progress))
     if isinstance(page, str):
-        is_bad_scan = has_ocr() and is_page(size) and found.is_plain and found.is_grey
+        is_bad_scan = has_ocr() and is_page(size) and found.is_plain
         return Unread(f"的图片{page.removeprefix('的图片')}") if is_likely or is_bad_scan else None
-    is_wanted = is_content or _is_scene_of_print(page) or (found.is_plain and (in_sentence or _is_wording(page.text)))
-    is_only_boxes = len(_EMPTY_BOX.findall(page.text)) >= 0.7 * len(page.text) and not _is_figure(page.text)
-    return page if is_wanted and not is_only_boxes else None
+    if found.share >= _MOSTLY:
+        is_wanted = _is_wording(page.text) or (in_sentence and _is_value(page))
+    else:
+        is_wanted = _is_page_of_print(page) or (is_likely and _has_words(page.text, 12) and _is_wording(page.text))
+    return page if (is_content or is_wanted) and not _is_only_boxes(page.text) else None
+
+
+def _saved(image: Image.Image) -> bytes:
+    image.save(data := BytesIO(), "BMP")
+    return data.getvalue()
 
 
 def _cropped(frame: Image.Image, crop: tuple[float, ...]) -> Image.Image:
@@ -111,34 +124,47 @@ def _cropped(frame: Image.Image, crop: tuple[float, ...]) -> Image.Image:
 
 
 def _is_likely_wording(found: Print, in_sentence: bool) -> bool:
-    """Enough to make the file partial if it cannot be read. A logo has fewer lines, and a signature fewer letters."""
-    if not found.is_plain:
-        return found.lines >= 4 and found.characters >= 60
-    return (found.lines >= 3 and found.characters >= 25) or found.characters >= (5 if in_sentence else 45)
+    """Enough to make the file partial if it cannot be read."""
+    if found.is_plain and found.share >= _NEARLY_ALL and found.characters >= (5 if in_sentence else 16):
+        return True
+    # A logo has fewer lines than this, and the label on a product shorter ones.
+    return found.lines >= 3 and found.characters >= 30 and (found.spread >= 0.25 or found.characters >= 200)
 
 
-def _is_possibly_wording(found: Print, size: Size) -> bool:
+def _is_possibly_wording(found: Print, size: Size, in_sentence: bool) -> bool:
     """Enough to try OCR."""
-    if is_page(size):
-        return found.is_plain or found.characters >= 10
-    return found.characters >= (4 if found.is_plain and found.is_grey else 20)
+    if found.is_plain and found.share >= _MOSTLY and found.characters >= (1 if in_sentence else 4):
+        return True
+    return is_page(size) and (found.is_plain or found.characters >= 10)
 
 
-def _is_figure(text: str) -> bool:
-    return bool(re.fullmatch(r"\D{0,12}[1-9][0-9,.]+\D{0,4}", text))
+def _has_words(text: str, characters: int) -> bool:
+    """As much as that many Chinese characters say, in Chinese or in English."""
+    return len(_CHINESE.findall(text)) + len(re.findall("[a-z]", text)) / 3 >= characters
 
 
 def _is_wording(text: str) -> bool:
     """More than the name and the motto in a logo."""
-    return len(_CHINESE.findall(text)) >= 30 or len(text) >= 100 or bool(_SIGN_OF_WORDING.search(text))
+    return _has_words(text, 30) or bool(_SIGN_OF_WORDING.search(text))
 
 
-def _is_scene_of_print(sheet: Sheet) -> bool:
-    """Whether a photograph is of a page, rather than of goods that bear a label."""
-    if len(_CHINESE.findall(sheet.text)) < 30 and len(sheet.text) < 150:
+def _is_value(sheet: Sheet) -> bool:
+    """A figure or a name that is read clearly, unlike a scrawled signature."""
+    return bool(re.search(f"[0-9{HAN}]", sheet.text) and sheet.glyphs[:, CONFIDENCE].mean() > 0.9)
+
+
+def _is_only_boxes(text: str) -> bool:
+    """OCR reads zeros in the empty boxes of a form, and in those that a missing font leaves."""
+    is_round_sum = re.search(r"[1-9][0-9]*[,.]0", text) or re.fullmatch(r"[1-9]0+\D?", text)
+    return len(re.findall(r"[0O□口\s]", text)) >= 0.7 * len(text) and not is_round_sum
+
+
+def _is_page_of_print(sheet: Sheet) -> bool:
+    """Rather than a photograph of goods that bear a label."""
+    if not _has_words(sheet.text, 30):
         return False
-    spread = sheet.glyphs[:, 2].max() - sheet.glyphs[:, 0].min()
-    return bool(spread > 0.35 * min(sheet.width, sheet.height))
+    spread = sheet.glyphs[:, RIGHT].max() - sheet.glyphs[:, LEFT].min()
+    return bool(spread > 0.3 * min(sheet.width, sheet.height))
 
 
 def without_pages(document: Document) -> Document:

@@ -21,7 +21,7 @@ class Size(NamedTuple):
     def is_emblem(self) -> bool:
         """Whether it has the size and shape of a bullet, a seal, a QR code or a small logo."""
         longer, shorter = max(self), min(self)
-        return longer <= _LARGEST_BULLET or (longer <= _LARGEST_SEAL and longer < 2 * shorter)
+        return longer <= _LARGEST_BULLET or (longer <= _LARGEST_SEAL and shorter > max(longer / 2, _LARGEST_BULLET))
 
 
 @dataclass(frozen=True)

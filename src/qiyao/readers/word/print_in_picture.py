@@ -1,71 +1,113 @@
-"""How much print a picture seems to hold, judged quickly and without OCR."""
+"""How much print a picture seems to hold, judged quickly and without OCR.
 
+Print is rows of thin strokes with blank rows between. The picture is cut into upright strips, so that the lines of a
+skewed page do not run into each other; bands of print are found in each, and joined into lines from strip to strip.
+"""
+
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-_LONGEST_SIDE = 1400
-_STRIP = 128  # pixels: narrow enough that the lines of a skewed page do not run into each other
-_SHORTEST_LINE = 5
+Ink = NDArray[np.bool_]
+
+_LONGEST_SIDE, _STRIP = 1400, 128  # pixels
+_LOWEST_LINE, _HIGHEST_LINE = 5, 100
+_FEWEST_IN_A_LINE = 4
+_MARK = 40  # of 255: how far a mark's colour is from the background's
 
 
 class Print(NamedTuple):
-    lines: int
     characters: float
     """Their width, in units of the height of their line."""
+    lines: int
+    spread: float
+    """The share of the picture's width that the longest line takes."""
+    share: float
+    """Of all marks in the picture, the share in lines of print. An emblem or a product beside them makes it small."""
     is_plain: bool
-    """Whether nearly all of the picture is one background, unlike a photograph."""
-    is_grey: bool
-    """Whether its marks are without colour, unlike those of a seal or of most logos."""
+    """Whether most of the picture is one background, unlike a photograph."""
+    is_red: bool = False
+
+
+class _Line(NamedTuple):
+    """`top` and `bottom` are those of its last band."""
+
+    top: int
+    bottom: int
+    characters: float
+    width: int
+    pixels: int
 
 
 def measure_print(picture: Image.Image) -> Print:
-    """The picture is RGB. Print is rows of thin strokes with blank rows between, running across or down."""
+    """The picture is RGB. Its lines may run across or down."""
     small = picture.reduce(-(-max(picture.size) // _LONGEST_SIDE))
-    red = small.getchannel("R")  # in which a red seal is white
-    sample = np.asarray(small)[::2, ::2].reshape(-1, 3).astype(np.int16)
-    paper = np.median(sample, axis=0)
-    marks = sample[np.abs(sample - paper).max(axis=1) > 40]
-    is_plain = len(marks) < 0.3 * len(sample)
-    is_grey = bool(np.count_nonzero(np.ptp(marks, axis=1) > 70) < 0.2 * len(marks))
-    ink = _ink(red.point(lambda level: 255 - level) if is_plain and paper[0] < 100 else red)
-    characters, lines = max(_count(ink), _count(ink.T))
-    return Print(lines, characters, is_plain, is_grey)
+    # In the red channel a seal over the print is white. Only the green one shows print that is red itself.
+    found = _measure(small.getchannel("R"))
+    return found if found.lines else _measure(small.getchannel("G"))._replace(is_red=True)
 
 
-def _ink(grey: Image.Image) -> NDArray[np.bool_]:
+def _measure(grey: Image.Image) -> Print:
+    counts = np.array(grey.histogram())
+    background = int(np.searchsorted(counts.cumsum(), counts.sum() / 2))
+    marks = int(counts[np.abs(np.arange(256) - background) > _MARK].sum())
+    is_plain = marks < 0.3 * counts.sum()
+    ink = _ink(grey.point(lambda level: 255 - level) if is_plain and background < 100 else grey)
+    readings = []
+    for turned in ink, ink.T:
+        width = turned.shape[1]
+        lines = [line for line in _lines(turned) if line.characters >= _FEWEST_IN_A_LINE or line.width > width / 2]
+        characters, pixels = sum(line.characters for line in lines), sum(line.pixels for line in lines)
+        spread = max((line.width for line in lines), default=0) / width
+        readings.append(Print(characters, len(lines), spread, pixels / max(marks, 1), bool(is_plain)))
+    across, down = readings
+    return down if down.characters > 1.5 * across.characters else across  # characters also line up in columns
+
+
+def _ink(grey: Image.Image) -> Ink:
     """What is clearly darker than the paper around it, however that is lit."""
     around = grey.reduce(8).filter(ImageFilter.MaxFilter(5)).resize(grey.size, Image.Resampling.BILINEAR)
-    paper = np.asarray(around, np.int16)
-    return (paper > 110) & (np.asarray(grey) < 0.8 * paper)
+    paper = np.asarray(around, np.float32)
+    return (paper > 90) & (np.asarray(grey) < 0.8 * paper)
 
 
-def _count(ink: NDArray[np.bool_]) -> tuple[float, int]:
-    """The characters in all strips, and the lines in the strip that has most."""
-    characters, lines = 0.0, 0
+def _lines(ink: Ink) -> list[_Line]:
+    ended: list[_Line] = []
+    running: list[_Line] = []
     for left in range(0, ink.shape[1], _STRIP):
-        strip = ink[:, left : left + _STRIP]
-        is_busy = _strokes(strip.T) >= 2  # a rule crosses a row once at most
-        edges = np.flatnonzero(np.diff(is_busy, prepend=False, append=False)).reshape(-1, 2)
-        found = [count for top, bottom in edges if (count := _characters(strip[top:bottom]))]
-        characters, lines = characters + sum(found), max(lines, len(found))
-    return characters, lines
+        before, running = running, []
+        for band in _bands(ink[:, left : left + _STRIP]):
+            if start := next((line for line in before if _goes_on(line, band)), None):
+                before.remove(start)
+                band = _Line(*band[:2], start.characters + band.characters, *np.add(start[3:], band[3:]).tolist())
+            running.append(band)
+        ended += before
+    return ended + running
 
 
-def _strokes(ink: NDArray[np.bool_]) -> NDArray[np.intp]:
+def _goes_on(line: _Line, band: _Line) -> bool:
+    shared = min(line.bottom, band.bottom) - max(line.top, band.top)
+    return shared > 0.55 * max(line.bottom - line.top, band.bottom - band.top)
+
+
+def _bands(strip: Ink) -> Iterator[_Line]:
+    """Those with the height and the grain of print, which fins, bar codes and empty boxes lack."""
+    is_busy = _strokes(strip.T) >= 2  # a rule crosses a row once at most
+    is_busy[1:-1] |= is_busy[:-2] & is_busy[2:]
+    for top, bottom in np.flatnonzero(np.diff(is_busy, prepend=False, append=False)).reshape(-1, 2).tolist():
+        if not _LOWEST_LINE <= (height := bottom - top) <= _HIGHEST_LINE:
+            continue
+        band = strip[top:bottom]
+        strokes, pixels = _strokes(band), int(band.sum())
+        width = int(np.count_nonzero(strokes))
+        framed = np.count_nonzero(band[:2].any(axis=0) & band[-2:].any(axis=0) & (strokes <= 2))
+        if 1.15 <= strokes.sum() / width <= 4 and 0.12 <= pixels / (height * width) <= 0.8 and framed < 0.75 * width:
+            yield _Line(top, bottom, width / height, width, pixels)
+
+
+def _strokes(ink: Ink) -> NDArray[np.intp]:
     """How many strokes each column crosses."""
     return np.asarray(np.count_nonzero(ink[1:] & ~ink[:-1], axis=0) + ink[0])
-
-
-def _characters(band: NDArray[np.bool_]) -> float:
-    """Zero unless the band has the height and the grain of a line of print, which fins, bar codes and boxes lack."""
-    height = len(band)
-    if not _SHORTEST_LINE <= height <= _STRIP * 0.8:
-        return 0
-    strokes = _strokes(band)
-    inked = strokes[strokes > 0]
-    is_print = 1.15 <= inked.mean() <= 4 and 0.12 <= band.sum() / (height * len(inked)) <= 0.8
-    framed = band[:2].any(axis=0) & band[-2:].any(axis=0) & (strokes <= 2)
-    return len(inked) / height if is_print and framed.sum() < 0.75 * len(inked) else 0
