@@ -20,14 +20,35 @@ _SECONDS = 120
 _USUAL_FOLDERS = [r"C:\Program Files\LibreOffice\program", "/Applications/LibreOffice.app/Contents/MacOS"]
 _PASSWORD = "文件有打开密码，请先用 Word 或 WPS 去掉密码"
 
-# No macro runs, and no linked picture or file is fetched. For "never", Writer has 0 and Calc has 1.
-_SETTINGS = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+# LibreOffice fetches a linked picture whatever its settings say. So it is left with no way to open a remote address.
+_LOCAL_SCHEMES = {
+    "file": "File",
+    "vnd.sun.star.pkg": "Package",
+    "vnd.sun.star.zip": "Package",
+    "vnd.sun.star.expand": "Expand",
+    "vnd.sun.star.tdoc": "TransientDocuments",
+    "vnd.sun.star.extension": "Extension",
+}
+_PROVIDERS = "".join(
+    f"""<node oor:name="{scheme}" oor:op="replace">
+<prop oor:name="ServiceName"><value>com.sun.star.ucb.{service}ContentProvider</value></prop>
+<prop oor:name="URLTemplate"><value>{scheme}</value></prop><prop oor:name="Arguments"><value/></prop></node>"""
+    for scheme, service in _LOCAL_SCHEMES.items()
+)
+# It would also copy a picture from the disk into an RTF file. Of a field that it does not know, it keeps the result.
+_LINKED_PICTURE = re.compile(rb"INCLUDEPICTURE", re.IGNORECASE)
+
+# No macro runs, and no link is updated: for "never", Writer has 0 and Calc has 1.
+_SETTINGS = f"""<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Security/Scripting">
 <prop oor:name="DisableMacrosExecution"><value>true</value></prop>
 <prop oor:name="BlockUntrustedRefererLinks"><value>true</value></prop>
 </item>
 <item oor:path="/org.openoffice.Office.Writer/Content/Update"><prop oor:name="Link"><value>0</value></prop></item>
 <item oor:path="/org.openoffice.Office.Calc/Content/Update"><prop oor:name="Link"><value>1</value></prop></item>
+<item oor:path="/org.openoffice.ucb.Configuration/ContentProviders/Local/SecondaryKeys">
+<node oor:name="Office" oor:op="replace"><node oor:name="ProviderData">{_PROVIDERS}</node></node>
+</item>
 </oor:items>"""
 
 
@@ -45,7 +66,7 @@ def convert_to_docx(data: bytes) -> bytes:
     if data.startswith(b"{"):
         if not data.rstrip(b"\0 \r\n").endswith(b"}"):
             raise UnreadableError("RTF 文件不完整，请重新获取")
-        return _convert(data, "rtf", "docx")
+        return _convert(_LINKED_PICTURE.sub(b"UNLINKED", data), "rtf", "docx")
     if "EncryptedPackage".encode("utf-16-le") in data:
         raise UnreadableError(_PASSWORD)
     if "WordDocument".encode("utf-16-le") not in data:

@@ -6,12 +6,12 @@ from qiyao.readers.package import Element
 
 
 @lru_cache(maxsize=2048)
-def _without_namespace(name: str) -> str:
-    return name.rpartition("}")[2]
+def _without_namespace(name: object) -> str:
+    return str(name).rpartition("}")[2]  # an entity's tag is a function
 
 
 def name_of(element: Element) -> str:
-    return _without_namespace(str(element.tag))
+    return _without_namespace(element.tag)  # type: ignore[arg-type]
 
 
 def attribute(element: Element | None, name: str = "val") -> str | None:

@@ -43,10 +43,11 @@ class Numbering:
     def next_label(self, place: Element | None, style: str | None) -> str:
         """The number of the next paragraph, which has this `numPr` and this style."""
         list_id, level = self._place_of_style(style)
-        list_id, level = setting(place, "numId") or list_id, setting(place, "ilvl") or level
-        depth = number(level)
+        if place is not None:
+            list_id, level = setting(place, "numId") or list_id, setting(place, "ilvl") or level
         if list_id is None or list_id not in self._lists:
             return ""
+        depth = number(level)
         design, levels = self._levels.get(list_id) or self._open(list_id)
         if depth not in levels:
             return ""

@@ -50,6 +50,8 @@ def shade(shading: Element | None) -> str | None:
 
 def layered(lower: Format, upper: Format) -> Format:
     """The formats of two kinds of style together. A character's is above a paragraph's, and that above a table's."""
+    if not lower or not upper:
+        return lower or upper
     return lower | upper | {name: lower[name] != upper[name] for name in _TOGGLES if name in lower and name in upper}
 
 
@@ -62,7 +64,7 @@ class Styles:
             if attribute(style, "default") in ("1", "true", "on")
         }
         self.defaults = run_format(find(root, "docDefaults", "rPrDefault", "rPr"))
-        self._resolved: dict[tuple[str | None, ...], tuple[Format, str | None]] = {}
+        self._resolved: dict[tuple[str | None, str, tuple[str, ...]], tuple[Format, str | None]] = {}
 
     def chain(self, key: str | None, kind: str) -> list[Element]:
         """A style, then the one that it is based on, and so on. Without a key, the default style of that kind."""
@@ -78,7 +80,7 @@ class Styles:
 
         A table's style has more to say of the `regions` in which a cell lies.
         """
-        if (key, kind, *regions) not in self._resolved:
+        if (key, kind, regions) not in self._resolved:
             chain = self.chain(key, kind)[::-1]
             special = [by_id(style, "tblStylePr", "type") for style in chain]
             found: Format = {}
@@ -88,8 +90,8 @@ class Styles:
                 for properties in "tblPr", "tcPr", "pPr":
                     if (shading := find(layer, properties, "shd")) is not None:
                         background = shade(shading)
-            self._resolved[key, kind, *regions] = found, background
-        return self._resolved[key, kind, *regions]
+            self._resolved[key, kind, regions] = found, background
+        return self._resolved[key, kind, regions]
 
 
 class TableStyle:
