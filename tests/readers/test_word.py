@@ -303,7 +303,12 @@ CHUNK = '<altChunk id="chunk"/>'
 
 @pytest.mark.parametrize(
     "chunk",
-    [docx(paragraph("插入")), "<html><p>插入</p></html>".encode(), "<b>插入</b>".encode(), "插入".encode("utf-16")],
+    [
+        docx(paragraph("插入") + '<sectPr><headerReference id="header"/></sectPr>', header=paragraph("旧页眉")),
+        "<html><p>插入</p></html>".encode(),
+        "<b>插入</b>".encode(),
+        "插入".encode("utf-16"),
+    ],
     ids=["docx", "html", "fragment", "text"],
 )
 def test_a_merged_file_is_read_in_its_place(chunk):

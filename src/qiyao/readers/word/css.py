@@ -57,7 +57,7 @@ def _colour(value: str | None) -> str | None:
     """None if it leaves the inherited one."""
     if value in (None, "", "none", "transparent", "inherit", "initial", "auto"):
         return None
-    parsed = parse_color({"windowtext": "black", "window": "white"}.get(value, value))
+    parsed = parse_color({"windowtext": "black", "window": "white"}.get(value, value)) or parse_color(f"#{value}")
     if not isinstance(parsed, RGBA) or parsed.alpha < 1:
         return UNKNOWN
     return "".join(f"{round(255 * min(max(level, 0), 1)):02X}" for level in parsed[:3])

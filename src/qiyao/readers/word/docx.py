@@ -17,7 +17,7 @@ def main_part(package: Package) -> Part:
     return Part(package).first("officeDocument") or Part(package, "word/document.xml")
 
 
-def read_docx(main: Part) -> list[Piece]:
+def read_docx(main: Part, *, with_margins: bool) -> list[Piece]:
     body = find(main.root, "body")
     if name_of(main.root) != "document" or body is None:
         raise UnreadableError(limits.UNSUPPORTED)
@@ -40,5 +40,7 @@ def read_docx(main: Part) -> list[Piece]:
 
     if next(body.iter("{*}ins", "{*}del", "{*}moveFrom", "{*}moveTo"), None) is not None:
         pieces.append(Revision())
+    if not with_margins:
+        return pieces
     margins = shown_margins(body, main.root_of("settings"))
     return margin(margins["header"]) + pieces + margin(margins["footer"])

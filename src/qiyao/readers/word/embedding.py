@@ -21,38 +21,39 @@ class Unpacker:
         self._bytes = self._files = self._characters = 0
 
     def unpack(self, data: bytes) -> list[Piece]:
-        return self._expanded(self._document(data), depth=1)
+        return self._expanded(self._document(data, is_embedded=False), depth=1)
 
-    def _document(self, data: bytes, *, may_be_workbook: bool = False) -> list[Piece]:
+    def _document(self, data: bytes, *, is_embedded: bool) -> list[Piece]:
+        """Word shows no headers or footers of an embedded file, which may also be a workbook."""
         match kind_of(data):
             case "compound" | "rtf":
                 from qiyao.readers.word.legacy import convert_to_docx
 
-                return self._package(convert_to_docx(data))
+                return self._package(convert_to_docx(data), is_embedded=is_embedded)
             case "xml":
                 from qiyao.readers.word.single_xml import as_docx
 
-                return self._package(as_docx(decode(data)))
+                return self._package(as_docx(decode(data)), is_embedded=is_embedded)
             case "mhtml":
                 from qiyao.readers.word.mhtml import read_mhtml
 
-                return read_mhtml(data)
+                return read_mhtml(data, with_margins=not is_embedded)
             case "html":
                 from qiyao.readers.word.html import read_html
 
                 return read_html(decode(data))
             case _:
-                return self._package(data, may_be_workbook=may_be_workbook)
+                return self._package(data, is_embedded=is_embedded)
 
-    def _package(self, data: bytes, *, may_be_workbook: bool = False) -> list[Piece]:
+    def _package(self, data: bytes, *, is_embedded: bool) -> list[Piece]:
         package = Package(data)
         self._count_bytes(package.unpacked_size)
         main = main_part(package)
-        if may_be_workbook and name_of(main.root) == "workbook":
+        if is_embedded and name_of(main.root) == "workbook":
             from qiyao.readers.word.workbook import read_workbook
 
             return read_workbook(data, main)
-        return read_docx(main)
+        return read_docx(main, with_margins=not is_embedded)
 
     def _count_bytes(self, size: int) -> None:
         self._bytes += size
@@ -91,7 +92,7 @@ class Unpacker:
     def _chunk(self, data: bytes) -> list[Piece]:
         """Word merges a file of any of its formats, or plain text, into the document."""
         if kind_of(data):
-            return self._document(data)
+            return self._document(data, is_embedded=True)
         text = decode(data).lstrip("\ufeff")
         if text.lstrip().startswith("<"):
             from qiyao.readers.word.html import read_html
@@ -107,7 +108,7 @@ class Unpacker:
             from qiyao.readers.word.pasted import without_pages
 
             return [without_pages(read_pdf(data, self._progress))]
-        return self._document(data, may_be_workbook=True)
+        return self._document(data, is_embedded=True)
 
 
 def _inside_compound_file(data: bytes) -> bytes:

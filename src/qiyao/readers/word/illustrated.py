@@ -15,7 +15,7 @@ _FEW_CHARACTERS = 200  # a file with less text than this is a scan pasted into W
 
 def with_pictures_read(pieces: list[Piece], progress: Progress) -> list[Piece]:
     pictures = [piece for piece in flattened(pieces) if isinstance(piece, Picture)]
-    limits.PAGES.check(sum(is_page(picture.size) for picture in pictures))
+    limits.PICTURES.check(sum(not (picture.size and picture.size.is_emblem) for picture in pictures))
     is_scan = len("".join(typed_text(pieces).split())) < _FEW_CHARACTERS
     return _Pictures(is_scan, progress).replaced(pieces)
 

@@ -20,7 +20,7 @@ _SWITCHES = {"": "", "first-": "mso-title-page:yes", "even-": "mso-facing-pages:
 _MOST_MARGINS = 60
 
 
-def read_mhtml(data: bytes) -> list[Piece]:
+def read_mhtml(data: bytes, *, with_margins: bool) -> list[Piece]:
     parts = [part for part in message_from_bytes(data.lstrip(b"\xef\xbb\xbf \t\r\n")).walk() if not part.is_multipart()]
     page = next((part for part in parts if part.get_content_type() == "text/html"), None)
     if page is None:
@@ -38,7 +38,7 @@ def read_mhtml(data: bytes) -> list[Piece]:
 
     text = decode(_content(page))
     margins: dict[str, list[Piece]] = {"header": [], "footer": []}
-    switched_on = {pages for pages, switch in _SWITCHES.items() if switch in text}
+    switched_on = {pages for pages, switch in _SWITCHES.items() if with_margins and switch in text}
     for pages, margin, address, key in list(dict.fromkeys(_MARGIN.findall(text)))[:_MOST_MARGINS]:
         if pages in switched_on and (content := enclosed(address)):
             margins[margin] += read_html(decode(content), enclosed, key)

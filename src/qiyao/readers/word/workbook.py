@@ -7,6 +7,7 @@ from contextlib import closing
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal
 from io import BytesIO
+from itertools import islice
 from typing import Any, NamedTuple
 
 from openpyxl import load_workbook
@@ -71,7 +72,7 @@ def _lacks_result(formula: Element) -> bool:
 
 def _range(reference: str) -> _Range:
     left, top, right, bottom = range_boundaries(reference)
-    return _Range(left or 1, top or 1, right or _LAST_COLUMN, bottom or _LAST_ROW)
+    return _Range(left or 1, top or 1, right or _LAST_COLUMN, min(bottom or _LAST_ROW, _LAST_ROW))
 
 
 def _is_hidden(line: Element) -> bool:
@@ -90,10 +91,10 @@ def _rows(sheet: Any, markup: Element, shown: _Range) -> Iterator[list[GridCell]
     last_columns = {(merge.top, merge.left): merge.right for merge in merged}
     filled: dict[int, dict[int, list[Piece]]] = {}
     passed = 0
-    for row in sheet.iter_rows(min_row=shown.top):
+    for row in islice(sheet.iter_rows(), shown.top - 1, shown.bottom):
         limits.MARKUP_TAGS.check(passed := passed + len(row))
         for cell in row[shown.left - 1 : shown.right]:
-            if cell.value is None or cell.row > shown.bottom:
+            if cell.value is None:
                 continue
             if cell.row not in hidden_rows and cell.column not in hidden_columns:
                 filled.setdefault(cell.row, {})[cell.column] = _content(cell)
