@@ -2,8 +2,8 @@
 
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
-from qiyao.readers.package import Package
-from qiyao.readers.word.colours import UNKNOWN, WHITE, blends_in
+from qiyao.readers.package import Element, Package
+from qiyao.readers.word.colours import UNKNOWN, WHITE
 from qiyao.readers.word.margins import shown_margins, without_repeats
 from qiyao.readers.word.markup import attribute, by_id, find, name_of
 from qiyao.readers.word.numbering import Numbering
@@ -17,14 +17,19 @@ def main_part(package: Package) -> Part:
     return Part(package).first("officeDocument") or Part(package, "word/document.xml")
 
 
+def _page_colour(background: Element | None) -> str:
+    if find(background, "background", "fill") is not None:  # a picture or a gradient
+        return UNKNOWN
+    return (attribute(background, "color") or "auto").replace("auto", WHITE)
+
+
 def read_docx(main: Part, *, with_margins: bool) -> list[Piece]:
     body = find(main.root, "body")
     if name_of(main.root) != "document" or body is None:
         raise UnreadableError(limits.UNSUPPORTED)
     styles = Styles(main.root_of("styles"))
     numbering = Numbering(main.root_of("numbering"), styles)
-    page_colour = attribute(find(main.root, "background"), "color") or WHITE
-    paper = WHITE if page_colour == "auto" or blends_in(page_colour, WHITE) else UNKNOWN
+    paper = _page_colour(find(main.root, "background"))
 
     story = Story(main, styles, numbering, paper)
     pieces = story.read(body)

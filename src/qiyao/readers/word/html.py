@@ -58,7 +58,7 @@ class _Page:
     def __init__(self, styles: StyleSheet, enclosed: Enclosed) -> None:
         self._styles, self._enclosed = styles, enclosed
         self._list_counts: dict[Element, int] = {}
-        self._cells = 0
+        self._length = 0  # a cell counts as a character, its tab
 
     def read(self, node: Any, around: Look, lines: Lines) -> None:
         """`node` is an `ElementWrapper`."""
@@ -66,6 +66,7 @@ class _Page:
         style = self._styles.style_of(node)
         if element.tag in _UNSEEN or is_left_out(style):
             return
+        self._count(len((element.text or "").strip()) + len((element.tail or "").strip()))
         look = around.within(element.tag, style)
         is_block = style.get("display") == "block" or (
             element.tag in _BLOCKS and "inline" not in style.get("display", "")
@@ -79,6 +80,10 @@ class _Page:
                 lines.add_text(child.etree_element.tail, look)
         if is_block:
             lines.end_line()
+
+    def _count(self, characters: int) -> None:
+        self._length += characters
+        limits.CHARACTERS.check(self._length)
 
     def _read_special(self, node: Any, style: Declarations, look: Look, lines: Lines) -> bool:
         """Adds what an element shows beside its content. Returns whether that is all that it shows."""
@@ -139,8 +144,7 @@ class _Page:
                 cells.append(GridCell(content.pieces, column, min(number(element.get("colspan")) or 1, _MOST_COLUMNS)))
                 merged[column] = index + number(element.get("rowspan"), 1) - 1, cells[-1].columns
             _skip_merged(cells, merged, index)
-            self._cells += len(cells)
-            limits.CHARACTERS.check(self._cells)
+            self._count(len(cells))
             rows.append(cells)
         lines.end_line()
         lines.add(Grid(rows))

@@ -16,7 +16,7 @@ from openpyxl.utils import range_boundaries
 
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
-from qiyao.readers.package import DAMAGED, Element
+from qiyao.readers.package import DAMAGED, ZIP_ERRORS, Element
 from qiyao.readers.word.colours import WHITE, blends_in
 from qiyao.readers.word.markup import attribute, find, number
 from qiyao.readers.word.parts import Part
@@ -43,7 +43,7 @@ def read_workbook(data: bytes, main: Part) -> list[Piece]:
     try:
         with warnings.catch_warnings(action="ignore"):  # of the features that openpyxl would not save again
             return _read(data, main)
-    except (ValueError, KeyError, IndexError, TypeError, SyntaxError, OSError, ArithmeticError) as error:
+    except (*ZIP_ERRORS, LookupError, TypeError, SyntaxError, ArithmeticError) as error:
         raise UnreadableError(DAMAGED) from error
 
 
