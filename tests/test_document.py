@@ -81,3 +81,12 @@ def test_only_plain_text_is_taken_for_hard_wrapped():
     assert Document(text).view.text.count("\n") == 1
     assert Document(text, tables=()).view.text.count("\n") == 8
     assert Document(text, np.ones((len(text), 6), np.float32)).view.text.count("\n") == 8
+
+
+def test_a_sideways_line_has_one_box_and_a_narrow_cell_one_for_each_line():
+    def boxes(*corners):
+        glyphs = np.array([[left, top, left + 10, top + 10, 1, 1] for left, top in corners], np.float32)
+        return [box[1:] for box in Document("1" * len(corners), glyphs).boxes(0, len(corners))]
+
+    assert boxes((50, 0), (50, 10), (50, 20), (30, 0), (30, 10)) == [(50, 0, 60, 30), (30, 0, 40, 20)]
+    assert boxes((0, 0), (10, 0), (0, 12), (10, 12)) == [(0, 0, 20, 10), (0, 12, 20, 22)]

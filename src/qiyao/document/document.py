@@ -24,6 +24,23 @@ class Box(NamedTuple):
     bottom: float
 
 
+def _around(one: Box, other: Box) -> Box:
+    left, top = min(one.left, other.left), min(one.top, other.top)
+    return Box(one.page, left, top, max(one.right, other.right), max(one.bottom, other.bottom))
+
+
+def _way_to(glyph: Box, previous: Box, line: Box) -> Literal["across", "down"] | None:
+    """How a glyph goes on with a line, if it does: across the page or, where that lies sideways, up or down it."""
+    if glyph.page != line.page:
+        return None
+    middle_x, middle_y = (glyph.left + glyph.right) / 2, (glyph.top + glyph.bottom) / 2
+    gap = max(glyph.top - previous.bottom, previous.top - glyph.bottom)
+    is_level = previous.top < middle_y < previous.bottom
+    if not is_level and previous.left < middle_x < previous.right and gap < glyph.right - glyph.left:
+        return "down"
+    return "across" if line.top < middle_y < line.bottom else None
+
+
 class Cell(NamedTuple):
     """A table's cell: where its text stands, and which of the table's columns it covers."""
 
@@ -71,15 +88,20 @@ class Document:
 
     def boxes(self, start: int, end: int) -> tuple[Box, ...]:
         """One box for each printed line that the range touches."""
-        lines: list[list[float]] = []
+        lines: list[Box] = []
+        previous, line_way = None, None
         for left, top, right, bottom, _, page in [] if self.glyphs is None else self.glyphs[start:end].tolist():
             if isnan(page):
                 continue
-            if lines and (last := lines[-1])[0] == page and last[2] < (top + bottom) / 2 < last[4]:
-                last[1:] = min(left, last[1]), min(top, last[2]), max(right, last[3]), max(bottom, last[4])
+            glyph = Box(int(page), left, top, right, bottom)
+            way = previous and _way_to(glyph, previous, lines[-1])
+            if way and line_way in (None, way):
+                lines[-1], line_way = _around(lines[-1], glyph), way
             else:
-                lines.append([page, left, top, right, bottom])
-        return tuple(Box(int(page), *(round(edge, 1) for edge in edges)) for page, *edges in lines)
+                lines.append(glyph)
+                line_way = None
+            previous = glyph
+        return tuple(Box(page, *(round(edge, 1) for edge in edges)) for page, *edges in lines)
 
     def page_start(self, offset: int) -> int | None:
         """The offset of the first character on the same page. None where the format has no pages."""

@@ -69,8 +69,8 @@ class _Editor:
             key = self._decide_record(RECORD_TYPES[group]) if group in RECORD_TYPES else self._decide_field()
             refresh(self.connection, self.id, self.settings)
             before, after = (
-                _state(self.contract, key),
-                _state(apply_decisions(*load_stored(self.connection, self.id)), key),
+                state_of(self.contract, key),
+                state_of(apply_decisions(*load_stored(self.connection, self.id)), key),
             )
         contracts.next_revision(self.connection, self.id)
         decisions.note(self.connection, self.id, key, self.decision.action, before, after, self.decision.who)
@@ -162,7 +162,7 @@ class _Editor:
         return finding.message
 
 
-def _state(contract: Contract, key: str) -> Any:
+def state_of(contract: Contract, key: str) -> Any:
     """What the history keeps: a record's values by part, or a field's values in a list."""
     if key.partition("/")[0] in RECORD_TYPES:
         return next((record.values_to_json() for record in contract.records if record.key == key), None)

@@ -13,12 +13,14 @@ from qiyao.batch.pool import Pool
 from qiyao.batch.sources import Source, find_sources, is_among
 from qiyao.errors import InvalidValueError, LedgerError
 from qiyao.exports import files
-from qiyao.ledger import adding, calendar, editing, export, overview
+from qiyao.ledger import adding, calendar, editing, export, overview, photo_sets, settings_edits, steps
 from qiyao.ledger.adding import Added, Reader
 from qiyao.ledger.editing import Decision
 from qiyao.ledger.entry import Entry, load_entries, load_entry
 from qiyao.ledger.migrations import open_current
 from qiyao.ledger.refresh import refresh
+from qiyao.ledger.settings_edits import SettingsEdit
+from qiyao.ledger.steps import NewRecord, Swap
 from qiyao.ledger.storage import connection as file
 from qiyao.ledger.storage import contracts, decisions, settings, sources
 from qiyao.ledger.storage.search import Query
@@ -72,16 +74,24 @@ class Ledger:
     def configure(self, **changes: Any) -> None:
         """Set any of `our_names`, `columns`, `column_types` and `aliases`."""
         with self._writing() as connection:
-            old = settings.load(connection)
-            new = replace(old, **changes)
-            if unknown := set(new.column_types.values()) - set(OWN_TYPES):
-                raise InvalidValueError(f"没有 {'、'.join(unknown)} 这种列类型。可以用：{'、'.join(OWN_TYPES)}")
-            settings.save(connection, new)
-            for spec in set(old.own_fields) ^ set(new.own_fields):
-                for id in contracts.having_field(connection, spec.key):
-                    refresh(connection, id, new)
-            if old.our_keys != new.our_keys:
-                contracts.mark_changed(connection, contracts.every_id(connection))
+            self._configure(connection, changes)
+
+    def edit_settings(self, edit: SettingsEdit) -> None:
+        """Change one entry, and leave the others as they are now."""
+        with self._writing() as connection:
+            self._configure(connection, settings_edits.prepare(connection, edit))
+
+    def _configure(self, connection: file.Connection, changes: dict[str, Any]) -> None:
+        old = settings.load(connection)
+        new = replace(old, **changes)
+        if unknown := set(new.column_types.values()) - set(OWN_TYPES):
+            raise InvalidValueError(f"没有 {'、'.join(unknown)} 这种列类型。可以用：{'、'.join(OWN_TYPES)}")
+        settings.save(connection, new)
+        for spec in set(old.own_fields) ^ set(new.own_fields):
+            for id in contracts.having_field(connection, spec.key):
+                refresh(connection, id, new)
+        if old.our_keys != new.our_keys:
+            contracts.mark_changed(connection, contracts.every_id(connection))
 
     # Adding and removing
 
@@ -120,6 +130,16 @@ class Ledger:
         with file.explaining_database_errors(self.path):
             yield from adding.reread(self._connection, stored, reader)
 
+    def merge_photos(self, ids: list[int], reader: Reader) -> list[Added]:
+        """Make one contract of several that are photos, in this order. The first keeps its number."""
+        with file.explaining_database_errors(self.path):
+            return photo_sets.merge(self._connection, ids, reader)
+
+    def split_photos(self, id: int, starts: list[int], reader: Reader) -> list[Added]:
+        """Start another contract at each of these photos, counted from 1."""
+        with file.explaining_database_errors(self.path):
+            return photo_sets.split(self._connection, id, starts, reader)
+
     def remove(self, id: int, *, revision: int | None = None) -> None:
         """With its file, its decisions and its history. Nothing of its text stays in the ledger's file."""
         with self._writing() as connection:
@@ -157,6 +177,11 @@ class Ledger:
         with self._reading() as connection:
             return contracts.changes_since(connection, since, limit)
 
+    def source(self, id: int) -> sources.StoredSource:
+        """What is known of a contract's file, without loading it."""
+        with self._reading() as connection:
+            return sources.of_contract(connection, id)
+
     def original(self, id: int) -> tuple[str, list[bytes]]:
         """The name and the content of a contract's file, or of each of its photos."""
         with self._reading() as connection:
@@ -172,6 +197,18 @@ class Ledger:
     def decide(self, id: int, decision: Decision) -> Entry:
         with self._writing() as connection:
             editing.decide(connection, id, decision)
+            return self.entry(id)
+
+    def add_record(self, id: int, record: NewRecord) -> Entry:
+        """An item, a payment or the like, with all of its parts or not at all."""
+        with self._writing() as connection:
+            steps.add_record(connection, id, record)
+            return self.entry(id)
+
+    def swap(self, id: int, swap: Swap) -> Entry:
+        """Exchange details that were read for the wrong party."""
+        with self._writing() as connection:
+            steps.swap_parties(connection, id, swap)
             return self.entry(id)
 
     def confirm(self, id: int, key: str, *, who: str) -> Entry:

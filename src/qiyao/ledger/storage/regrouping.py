@@ -1,0 +1,21 @@
+"""Give a contract other files, or what people did on another contract."""
+
+from qiyao.ledger.storage.connection import Connection
+
+
+def change_source(connection: Connection, id: int, source: int) -> None:
+    connection.execute("UPDATE contracts SET source = ?, part = 1 WHERE id = ?", [source, id])
+
+
+def hand_over(connection: Connection, giver: int, taker: int) -> None:
+    """The history, and the values that people entered for fields which the taker has not decided.
+
+    A record's id means nothing in another reading, and an empty field says only that one photo lacks it.
+    """
+    ids = {"giver": giver, "taker": taker}
+    connection.execute(
+        """UPDATE OR IGNORE decisions SET contract = :taker
+        WHERE contract = :giver AND content LIKE '[{%' AND key NOT IN ('parent', 'standing')""",
+        ids,
+    )
+    connection.execute("UPDATE history SET contract = :taker WHERE contract = :giver", ids)
