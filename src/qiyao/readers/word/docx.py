@@ -47,5 +47,5 @@ def read_docx(main: Part, *, with_margins: bool) -> list[Piece]:
         pieces.append(Revision())
     if not with_margins:
         return pieces
-    margins = shown_margins(body, main.root_of("settings"))
+    margins = shown_margins(body, main.first("settings"))
     return margin(margins["header"]) + pieces + margin(margins["footer"])

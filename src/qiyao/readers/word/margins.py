@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 from qiyao.readers.package import Element
 from qiyao.readers.word.drawings import starts_page
 from qiyao.readers.word.markup import attribute, is_on, name_of, setting
+from qiyao.readers.word.parts import Part
 from qiyao.readers.word.pieces import Grid, Picture, Piece, flattened, typed_text, with_cells_changed
 
 _PAGE_NUMBER = re.compile(r"[\s\d第共页頁/,，—–-]*")
 _LINE_LENGTH, _LINES_ON_A_PAGE = 40, 32
 
 
-def shown_margins(body: Element, settings: Element | None) -> dict[str, list[str | None]]:
+def shown_margins(body: Element, settings: Part | None) -> dict[str, list[str | None]]:
     """The relationship ids of the headers and of the footers that stand on some page.
 
     A section names up to three of each, or takes them from the section before. The one for the first page and the one
@@ -22,7 +23,7 @@ def shown_margins(body: Element, settings: Element | None) -> dict[str, list[str
     if next(body.iter("{*}headerReference", "{*}footerReference"), None) is None:
         return shown
     named: dict[tuple[str, str], str | None] = {}
-    has_even = is_on(settings, "evenAndOddHeaders")
+    has_even = settings is not None and is_on(settings.root, "evenAndOddHeaders")
     pages_before = 0
     for section, blocks in _sections(body):
         for reference in section.iterchildren("{*}headerReference", "{*}footerReference"):
