@@ -3,6 +3,8 @@
 from math import cos, radians, sin
 
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from qiyao.document import Erasure
 from qiyao.readers import read
@@ -147,3 +149,23 @@ def test_red_print_is_no_seal(raw_pdf):
 def test_text_that_runs_up_the_page_is_read_after_the_rest_unless_it_is_in_the_margin(raw_pdf):
     turned = "BT /F 10 Tf 0 1 -1 0 400 200 Tm (Annex) Tj 0 1 -1 0 20 200 Tm (Bind) Tj ET"
     assert read(raw_pdf(KEY + NEW + turned)).text == "Account: 4871639205\nAnnex\n"
+
+
+PLACE = st.sampled_from([-5, 0, 100, 104, 130, 160, 400, 700, 10**6])
+OPERATORS = st.one_of(
+    st.builds(words, st.sampled_from(["12", "a b", "Total: 1,200.00", "- 2 -"]), PLACE, PLACE),
+    st.builds("{} {} {} {} re {}".format, PLACE, PLACE, PLACE, PLACE, st.sampled_from(["f", "S", "W n"])),
+    st.builds("{} {} m {} {} l S".format, PLACE, PLACE, PLACE, PLACE),
+    st.sampled_from(
+        ["1 g", "0 g", "1 0 0 rg 1 0 0 RG", "3 Tr", "0 Tr", "q", "Q", "0 1 -1 0 600 0 cm", RIM, WHITE_PICTURE]
+    ),
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(OPERATORS, max_size=25), st.sampled_from(["", "/Rotate 270", "/MediaBox[0 0 2 2]"]))
+def test_whatever_a_page_draws_its_offsets_lie_in_the_text(raw_pdf, without_ocr, operators, page):
+    document = read(raw_pdf(" ".join(operators), page=page))
+    assert len(document.glyphs) == len(document.text)
+    assert all(0 <= erasure.offset <= len(document.text) for erasure in document.erasures)
+    assert all(document.text[cell.end] in "\t\n" for table in document.tables for row in table for cell in row)

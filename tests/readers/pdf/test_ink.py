@@ -1,6 +1,7 @@
 """Print that no text explains, and pictures that are no print."""
 
 import ctypes
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,9 @@ from pypdfium2 import raw
 from reportlab.graphics import renderPDF
 from reportlab.graphics.barcode import createBarcodeDrawing
 from reportlab.lib.utils import ImageReader
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
 
 from qiyao.readers import read
 
@@ -106,6 +110,7 @@ DECORATIONS = {
     "QR drawing": code("QR"),
     "bar code": code("Code128"),
     "photo": pasted(photo(), 80, 200),
+    "watermark over the page": pasted(Image.new("RGBA", (37, 50), (128, 128, 128, 50)), 0, 0, 0.1),
     "rule": pasted(Image.new("L", (800, 4)), 50, 200),
     "bullet": lambda canvas: canvas.circle(45, HEIGHT - 97, 2.5, fill=1),
 }
@@ -117,8 +122,8 @@ def test_a_decoration_needs_no_ocr(pdf, without_ocr, name):
     assert (document.text, document.problems, document.erasures) == (TEXT, (), ())
 
 
-def test_stationery_needs_no_ocr(pdf, without_ocr):
-    document = read(pdf([pasted(stationery(), 0, 0), *BODY]))
+def test_stationery_needs_no_ocr(pdf, grid, without_ocr):
+    document = read(pdf([pasted(stationery(), 0, 0), *BODY, grid(range(50, 320, 30), range(200, 400, 18))]))
     assert (document.text, document.problems) == (TEXT, ())
 
 
@@ -163,6 +168,22 @@ def test_without_ocr_a_font_without_a_map_is_reported_and_its_garbage_left_out(w
     assert "[ocr]" in document.problems[0]
     assert "冷库设备采购合同" in document.text
     assert not set(document.text) & set("盨#&")
+
+
+def test_the_blank_back_of_a_scanned_page_needs_no_ocr(pdf, without_ocr):
+    document = read(pdf(BODY, [pasted(Image.new("L", (37, 50), 240), 0, 0, 0.1)]))
+    assert (document.text, document.problems) == (TEXT, ())
+
+
+@pytest.mark.parametrize("code", ["0020", "0009", "FFFD", "E030"])
+def test_a_glyph_that_its_font_maps_to_no_real_character_is_not_dropped_in_silence(without_ocr, code):
+    registerFont(TTFont("Vera", "Vera.ttf"))
+    canvas = Canvas(data := BytesIO(), pageCompression=0)
+    canvas.setFont("Vera", 10)
+    canvas.drawString(50, 400, "Total:1000")
+    canvas.save()
+    assert read(data.getvalue()).problems == ()
+    assert "[ocr]" in read(data.getvalue().replace(b"<30> <0030>", f"<30> <{code}>".encode())).problems[0]
 
 
 def test_without_ocr_a_scanners_text_is_kept_in_doubt(without_ocr):

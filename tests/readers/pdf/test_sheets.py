@@ -34,9 +34,27 @@ def test_a_wide_table_without_rules_is_not_two_pages(pdf):
         (["第1页 共2页", "第2页 共2页", "第1页 共1页"], None),
         (["第1页 共3页", "第3页 共3页", "第2页 共3页"], None),
         (["- 1 -", "- 2 -", "- 1 -"], None),
+        (["- 1 -", "- 2 -", "- 5 -", "- 4 -"], None),
+        (["第1页 共3页", "第2页 共3页", "第3页 共8页"], None),
         (["- 1 -", "详见第4页"], None),
     ],
 )
 def test_pages_that_the_printed_numbers_call_for(pdf, footers, missing):
     problems = read(pdf(*[[(50, 100, "甲方：恒澜"), (160, 480, footer)] for footer in footers])).problems
     assert problems == ((f"按页面上印的页码，缺少第 {missing} 页，请核对文件是否完整",) if missing else ())
+
+
+def test_a_cover_is_parted_as_the_other_sheets_are_and_a_last_page_may_stand_alone(pdf):
+    cover = [(150, 100, "购销合同"), (530, 100, "说明")]
+    last = [(50, 100, FULL), (50, 115, "款。")]
+    assert read(pdf(cover, last, width=740)).text == f"购销合同\n说明\n{FULL}款。\n"
+
+
+def test_a_booklet_is_read_in_the_order_of_its_printed_numbers(pdf):
+    def sheet(left, right):
+        return [
+            item for x, n in ((50, left), (420, right)) for item in ((x, 100, f"条款{n}"), (x + 120, 480, f"{n}/4"))
+        ]
+
+    document = read(pdf(sheet(4, 1), sheet(2, 3), width=740))
+    assert (document.text.split(), document.problems) == (["条款1", "条款2", "条款3", "条款4"], ())

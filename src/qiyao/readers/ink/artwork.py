@@ -6,9 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from qiyao.readers.layout.sheet import Array, Mask, Picture, Rectangle, runs
-
-A4_HEIGHT = 842
+from qiyao.readers.layout.sheet import Array, Mask, Picture, Rectangle, point_of, runs
 
 
 @dataclass(frozen=True)
@@ -25,7 +23,8 @@ class Artwork:
 
 def patches(boxes: Array, width: float, height: float, reach: float) -> list[Rectangle]:
     """Boxes that touch, or stand within `reach` of each other on a line, as one. They are cut to the page."""
-    unit = max(width, height) / A4_HEIGHT
+    unit = point_of(width, height)
+    reach = min(reach, width)
     painted = np.zeros((ceil(height / unit), ceil((width + 2 * reach) / unit) + 1), bool)
     on_page = np.clip(boxes, 0, [width, height, width, height])
     on_page = on_page[(on_page[:, 2:] > on_page[:, :2]).all(axis=1)]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from qiyao.readers.ink.artwork import A4_HEIGHT, Artwork
+from qiyao.readers.ink.artwork import Artwork
 from qiyao.readers.layout.sheet import (
     Array,
     Mask,
@@ -30,7 +30,7 @@ _ASKEW = np.cos(np.radians(20))  # more than this is sideways or upside down
 def read_blocks(typed: Sheet, artwork: Artwork, blocks: list[Rectangle]) -> Sheet | str:
     """The sheet with the blocks' text added, or why they were not read."""
     left, top, right, bottom = around(as_boxes(blocks))
-    scale = min(LONGEST_SIDE / max(right - left, bottom - top), _FINEST * A4_HEIGHT / max(typed.width, typed.height))
+    scale = min(LONGEST_SIDE / max(right - left, bottom - top), _FINEST / typed.point)
     if max(right - left, bottom - top) * scale < _SMALLEST_PAPER:  # OCR finds lines best at the size of a page's
         left, top = left - _MARGIN / scale, top - _MARGIN / scale
         right, bottom = (edge + (_SMALLEST_PAPER + 2 * _MARGIN) / scale for edge in (left, top))

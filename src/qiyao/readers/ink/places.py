@@ -6,13 +6,16 @@ import numpy as np
 
 from qiyao.document.document import BOTTOM, LEFT, RIGHT, TOP
 from qiyao.readers.ink import texture
-from qiyao.readers.ink.artwork import A4_HEIGHT, Artwork, patches
-from qiyao.readers.layout.sheet import Picture, Rectangle, Sheet
+from qiyao.readers.ink.artwork import Artwork, patches
+from qiyao.readers.layout.sheet import Picture, Rectangle, Sheet, as_boxes
 
 _HEAD, _FOOT = 0.13, 0.9  # of the page's height: stationery has its print outside them
 _SPARSE = 30  # characters: a page with fewer in its body may be a scan with a stamp or a footer
 _SCAN_COVER = 0.7
 _LINE, _SMALLEST = 2.0, 0.4  # ems: anything higher may hold several lines, and anything lower is a rule
+_APART, _BEARING = 1.2, 0.12  # ems between two words, and between a character's ink and the edge of its square
+_GLANCE = 0.35  # of the usual scale
+_FAINTEST_SCAN, _FAINTEST_PRINT = 20, 55  # of 255, at a glance
 _WORD = 2.5  # times as long as high: an icon is shorter
 # Shares of the page's height, from its nearer end.
 _MARGIN, _LOGO_REACH, _BLEED, _BANNER_REACH = 0.09, 0.15, 0.06, 0.2
@@ -33,12 +36,12 @@ def find_places(typed: Sheet, artwork: Artwork) -> Places:
 class _Finder:
     def __init__(self, typed: Sheet, artwork: Artwork) -> None:
         self._width, self._height, self._artwork = typed.width, typed.height, artwork
+        self._rules = as_boxes(typed.rules)
         printing = np.array([not character.isspace() for character in typed.text], bool)
         self._characters = np.vstack([typed.glyphs[printing, :4], artwork.unmapped])
-        point = max(typed.width, typed.height) / A4_HEIGHT
         heights = self._characters[:, BOTTOM] - self._characters[:, TOP]
-        self._em = float(np.median(heights)) if len(heights) else 10 * point
-        self._scale = texture.SCALE / point
+        self._em = float(np.median(heights)) if len(heights) else 10 * typed.point
+        self._scale = texture.SCALE / typed.point
         self._words: list[Rectangle] = []
         self._marks: list[Rectangle] = []
         self._blocks: list[Rectangle] = []
@@ -47,10 +50,12 @@ class _Finder:
         whole_page = Places([], [(0, 0, self._width, self._height)])
         tops = self._characters[:, TOP] / self._height
         is_sparse = ((tops > _MARGIN) & (tops < _FOOT)).sum() < _SPARSE
-        boxes = patches(self._artwork.pictures, self._width, self._height, self._em / 2)
+        # The outline of a colon, a hyphen or 一 is so plain that it was taken for a rule.
+        specks = self._rules[(self._rules[:, 2:] - self._rules[:, :2]).max(axis=1) < self._em]
+        boxes = patches(np.vstack([self._artwork.pictures, specks]), self._width, self._height, self._em / 2)
         # A scan is read even if it is too blurred to look like print, so that it is reported.
         if is_sparse and sum((r - x) * (b - y) for x, y, r, b in boxes) > _SCAN_COVER * self._width * self._height:
-            return whole_page
+            return Places([], []) if self._is_blank(whole_page.blocks[0], _FAINTEST_SCAN) else whole_page
         for box in boxes:
             self._sort(box)
         if self._words and len(self._characters) < _SPARSE:  # outlines, with no text to show which way is up
@@ -65,12 +70,16 @@ class _Finder:
             return
         if len(self._characters) and top < _BLEED * self._height and bottom > foot:  # stationery, behind the text
             top, bottom = head, foot
+            if self._is_blank((left, top, right, bottom), _FAINTEST_PRINT):
+                return
         picture = self._artwork.draw((left, top, right, bottom), self._scale, False)
         ink = texture.ink_of(picture)
         rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
         if len(rows) and np.ptp(rows) < _LINE * self._em * self._scale and texture.is_one_line(ink):
-            x, y = left + columns[[0, -1]] / self._scale, top + rows[[0, -1]] / self._scale
-            self._sort_low((x[0], y[0], x[1] + 1 / self._scale, y[1] + 1 / self._scale), picture)
+            upper, lower = top + rows[0] / self._scale, top + (rows[-1] + 1) / self._scale
+            for part in np.split(columns, np.flatnonzero(np.diff(columns) > _APART * self._em * self._scale) + 1):
+                start, end = left + part[0] / self._scale, left + (part[-1] + 1) / self._scale
+                self._sort_low((start, upper, end, lower), picture[:, max(part[0] - 2, 0) : part[-1] + 3])
         elif texture.holds_print(picture) and not texture.is_seal(picture):
             self._blocks.append(box)
 
@@ -80,7 +89,12 @@ class _Finder:
         if bottom - top < _SMALLEST * self._em or (not in_line and texture.is_coloured(picture)):
             return
         is_word = (in_line or right - left > _WORD * (bottom - top)) and texture.is_word(picture)
-        (self._words if is_word else self._marks).append(box)
+        bearing = _BEARING * self._em
+        (self._words if is_word else self._marks).append((left - bearing, top, right + bearing, bottom))
+
+    def _is_blank(self, box: Rectangle, contrast: int) -> bool:
+        """At a glance, which is much quicker than a look at a whole page."""
+        return texture.is_blank(self._artwork.draw(box, self._scale * _GLANCE, False), contrast)
 
     def _is_letterhead(self, box: Rectangle) -> bool:
         """A banner that starts outside the body, or a logo near it. A page without text has no letterhead."""

@@ -7,7 +7,7 @@ import numpy as np
 from qiyao.document.document import BOTTOM, TOP
 from qiyao.readers import scans
 from qiyao.readers.ink import texture
-from qiyao.readers.ink.artwork import A4_HEIGHT, Artwork
+from qiyao.readers.ink.artwork import Artwork
 from qiyao.readers.ink.blocks import read_blocks
 from qiyao.readers.ink.places import Places, find_places
 from qiyao.readers.ink.words import read_words
@@ -37,17 +37,18 @@ def read_ink(typed: Sheet, artwork: Artwork) -> Sheet | str:
 
 def _inked(typed: Sheet, artwork: Artwork) -> Array:
     """The unmapped characters that are not blanks. A blank may be underlined."""
-    scale = texture.SCALE * A4_HEIGHT / max(typed.width, typed.height)
-    box = around(artwork.unmapped)
+    scale = texture.SCALE / typed.point
+    unmapped = np.clip(artwork.unmapped, 0, (typed.width, typed.height) * 2)
+    box = around(unmapped)
     ink = texture.ink_of(artwork.draw(box, scale, True))
-    inner = (artwork.unmapped - box[:2] * 2) * scale + [1, 0, -1, 0]
+    inner = (unmapped - box[:2] * 2) * scale + [1, 0, -1, 0]
     inked = []
     for left, top, right, bottom in np.round(inner).astype(int).tolist():
         rows = ink[top:bottom, left:right]
         is_rule = np.asarray(rows.all(axis=1))
         is_rule[: len(rows) * 2 // 3] = False  # 一 and a hyphen lie higher than an underline
         inked.append(rows[~is_rule].any())
-    return artwork.unmapped[inked]
+    return np.asarray(unmapped[inked])
 
 
 def _without_strokes_of(typed: Sheet, words: list[Rectangle]) -> Sheet:

@@ -21,24 +21,34 @@ _EDGES = 0.7 * _TILE  # strokes that the rows of a tile of print cross, in all; 
 _PAPER = 0.42  # the least share of a tile of print that is of one shade, which a photo's detail is not
 _DENSE = 0.36  # the share of ink in a QR code or a photo's detail, which print does not reach over three lines
 _SHORT_LINE, _MANY_TILES = 5, 16  # tiles of print, side by side or in all: an emblem has fewer
-_LONG_LINE, _COLOURED_LINES = 12, 3  # tiles, which is wider than a seal; and rows of them
+_LONG_LINE, _SEVERAL_LINES = 12, 3  # tiles, which is wider than a seal; and rows of them
+_BUSY, _PHOTOGRAPHED_LINE = 0.35, 8  # the share of a photo that is not paper; and the tiles of a line in a photo
 _SEAL_SIZES, _SEAL_ASPECT = (35 * SCALE, 220 * SCALE), 1.75
 
 
 def holds_print(picture: Picture) -> bool:
-    """For a picture that may have many lines, at any slant. Coloured print must have long lines, as no logo has."""
+    """For a picture that may have many lines, at any slant. A photo or coloured print must have long lines."""
     lowest, highest = _channel_range(picture)
     is_coloured = highest - lowest > _COLOURED
     any_tiles = _print_tiles(lowest)
     tiles = any_tiles & (_tiled(is_coloured).mean(axis=2) < _TINGED) if is_coloured.any() else any_tiles
+    if not any_tiles.any():
+        return False
+    if (np.abs(lowest[::3, ::3].astype(np.int16) - _commonest(lowest)) > _CONTRAST / 2).mean() > _BUSY:
+        return max(_lines(tiles, _PHOTOGRAPHED_LINE), _lines(tiles.T, _PHOTOGRAPHED_LINE)) >= _SEVERAL_LINES
     if tiles.sum() >= _MANY_TILES or _lines(tiles, _SHORT_LINE) or _lines(tiles.T, _SHORT_LINE):
         return True
-    return _lines(any_tiles, _LONG_LINE) >= _COLOURED_LINES
+    return _lines(any_tiles, _LONG_LINE) >= _SEVERAL_LINES
 
 
 def _lines(tiles: Mask, length: int) -> int:
     """How many rows have so many tiles of print side by side."""
     return sum(any(end - start >= length for start, end in runs(row)) for row in tiles[tiles.sum(axis=1) >= length])
+
+
+def is_blank(picture: Picture, contrast: int) -> bool:
+    """For a picture at any scale: whether all of it is within that much of one shade."""
+    return int(np.ptp(_channel_range(picture)[0])) < contrast
 
 
 def is_one_line(ink: Mask) -> bool:
@@ -76,9 +86,12 @@ def is_seal(picture: Picture) -> bool:
 def ink_of(picture: Picture) -> Mask:
     """What stands out from the commonest shade, which is the paper's."""
     lowest, _ = _channel_range(picture)
-    paper = np.bincount(lowest.ravel(), minlength=1).argmax()
-    ink: Mask = np.abs(lowest.astype(np.int16) - paper) > _CONTRAST
+    ink: Mask = np.abs(lowest.astype(np.int16) - _commonest(lowest)) > _CONTRAST
     return ink
+
+
+def _commonest(grey: Picture) -> int:
+    return int(np.bincount(grey[::2, ::2].ravel(), minlength=1).argmax())
 
 
 def _channel_range(picture: Picture) -> tuple[Picture, Picture]:
@@ -107,11 +120,14 @@ def _print_tiles(grey: Picture) -> Mask:
     fifth = (high - low) // 5
     paper = np.maximum((shades >= high - fifth).mean(axis=1), (shades <= low + fifth).mean(axis=1))
     ink = (shades < low // 2 + high // 2).reshape(-1, _TILE, _TILE)
+    ink ^= ink.mean(axis=(1, 2), keepdims=True) > 0.5  # white print on black
+    share = np.zeros(marked.shape)
+    share[marked] = ink.mean(axis=(1, 2))
+    ink &= ~ink.all(axis=1, keepdims=True) & ~ink.all(axis=2, keepdims=True)  # where rules cross is no print
     across = (ink[:, :, 1:] != ink[:, :, :-1]).sum(axis=(1, 2)) / 2
     down = (ink[:, 1:] != ink[:, :-1]).sum(axis=(1, 2)) / 2
-    is_print, share = np.zeros(marked.shape, bool), np.zeros(marked.shape)
+    is_print = np.zeros(marked.shape, bool)
     is_print[marked] = (np.minimum(across, down) >= _EDGES) & (paper > _PAPER)
-    share[marked] = 0.5 - np.abs(ink.mean(axis=(1, 2)) - 0.5)  # white print on black has as little as black on white
     is_dense = sliding_window_view(np.pad(share, 1), (3, 3)).mean(axis=(2, 3)) > _DENSE
     is_print[sliding_window_view(np.pad(is_dense, 2), (5, 5)).any(axis=(2, 3))] = False
     return is_print

@@ -9,7 +9,7 @@ import numpy as np
 
 from qiyao.document import fold
 from qiyao.document.document import BOTTOM, LEFT, TOP
-from qiyao.readers.ink.artwork import A4_HEIGHT, Artwork
+from qiyao.readers.ink.artwork import Artwork
 from qiyao.readers.layout.lines import Glyphs
 from qiyao.readers.layout.sheet import Array, Rectangle, Sheet, around, as_boxes
 from qiyao.readers.scans import Character, recognise_lines
@@ -35,7 +35,7 @@ def read_words(typed: Sheet, artwork: Artwork, words: list[Rectangle]) -> tuple[
     """The sheet with the words and the unmapped characters added, and the places that OCR could not read."""
     runs = list(_runs(typed, artwork.unmapped, as_boxes([part for box in words for part in _squares(box)])))
     lines = as_boxes([_padded(around(run.boxes)) for run in runs])
-    scale = _SCALE * A4_HEIGHT / max(typed.width, typed.height)
+    scale = _SCALE / typed.point
     readings = recognise_lines(artwork.draw((0, 0, typed.width, typed.height), scale, True), lines * scale)
     text, glyphs, unread = "", [], []
     for run, (left, _, right, _), reading in zip(runs, lines.tolist(), readings, strict=True):

@@ -1,5 +1,7 @@
 """Words that a line strikes through or that paint covers, and where in the text they belong."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from qiyao.readers.layout.lines import Glyphs
@@ -51,11 +53,14 @@ def _free_lines(rules: Array, grid: Grid, em: float) -> Array:
     return np.asarray(lines[~is_rule.any(axis=1)])
 
 
-def glyph_at(box: Rectangle, glyphs: Glyphs, among: Indexes) -> tuple[int, bool]:
-    """The character nearest to the start of a box, by preference on its line; and whether the box comes after it."""
-    left, top, _, bottom = box
-    x, y = glyphs.x[among], glyphs.y[among]
-    lines_away = np.round((y - (top + bottom) / 2) / glyphs.em)
-    nearest = int(np.lexsort((np.abs(x - left), np.abs(lines_away)))[0])
-    comes_after = x[nearest] < left if lines_away[nearest] == 0 else lines_away[nearest] < 0
-    return int(among[nearest]), bool(comes_after)
+def neighbours(boxes: list[Rectangle], glyphs: Glyphs, among: Indexes) -> Iterator[tuple[int, bool]]:
+    """For each box, the character nearest to its start on the nearest line; and whether the box comes after that."""
+    among = among[glyphs.y[among].argsort()]
+    heights, reach = glyphs.y[among], glyphs.em / 2
+    for left, top, _, bottom in boxes:
+        middle = (top + bottom) / 2
+        below = int(heights.searchsorted(middle))
+        height = min(heights[max(below - 1, 0) : below + 1].tolist(), key=lambda y: abs(y - middle))
+        line = among[heights.searchsorted(height - reach) : heights.searchsorted(height + reach, "right")]
+        nearest = int(line[np.abs(glyphs.x[line] - left).argmin()])
+        yield nearest, bool(glyphs.x[nearest] < left if abs(height - middle) < reach else height < middle)

@@ -2,13 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, repeat
 
 import numpy as np
 
 from qiyao.document import Document, Erasure
 from qiyao.readers import limits
-from qiyao.readers.layout.erasures import find_struck, glyph_at, without_strikes
+from qiyao.readers.layout.erasures import find_struck, neighbours, without_strikes
 from qiyao.readers.layout.flow import Placed
 from qiyao.readers.layout.furniture import PageNumber, page_number, without_furniture
 from qiyao.readers.layout.lines import Glyphs, Line
@@ -38,26 +38,47 @@ class _Page:
 
 def lay_out(sheets: Iterable[Sheet | str]) -> Document:
     """Each page of the file is a sheet, or the reason why it could not be read."""
-    pages: list[_Page] = []
+    read: dict[int, Sheet] = {}
     unread: dict[str, list[int]] = defaultdict(list)
-    printed_numbers: list[PageNumber | None] = []
-    length = 0
+    number = length = 0
     for number, sheet in enumerate(sheets, 1):
-        if isinstance(sheet, str):
-            unread[sheet].append(number)
-            printed_numbers.append(None)
-            continue
-        limits.CHARACTERS.check(length + len(sheet.text))
-        for problem in dict.fromkeys(sheet.problems):
+        for problem in [sheet] if isinstance(sheet, str) else dict.fromkeys(sheet.problems):
             unread[problem].append(number)
-        for part in pages_on(sheet):
-            pages.append(_Page(number, part, length))
-            printed_numbers.append(pages[-1].printed_number)
-            length += len(part.text)
+        if isinstance(sheet, Sheet):
+            read[number] = sheet
+            limits.CHARACTERS.check(length := length + len(sheet.text))
+    pages = _pages(read)
     problems = [f"第 {_listed(numbers)} 页{reason}" for reason, numbers in unread.items()]
-    if missing := missing_pages(printed_numbers):
+    if missing := missing_pages(_printed_numbers(pages, set(range(1, number + 1)) - set(read))):
         problems.append(f"按页面上印的页码，缺少第 {_listed(missing)} 页，请核对文件是否完整")
     return _document(pages, tuple(problems))
+
+
+def _pages(sheets: dict[int, Sheet]) -> list[_Page]:
+    pages: list[_Page] = []
+    first = 0
+    for number, parts in zip(sheets, pages_on(list(sheets.values())), strict=True):
+        for part in parts:
+            pages.append(_Page(number, part, first))
+            first += len(part.text)
+    return pages
+
+
+def _printed_numbers(pages: Sequence[_Page], unread: set[int]) -> list[PageNumber | None]:
+    """In reading order, with None for a page that has none or was not read."""
+    if not unread:
+        return [page.printed_number for page in _in_reading_order(pages)]
+    numbers = [*((page.number, page.printed_number) for page in pages), *((number, None) for number in unread)]
+    return [printed for _, printed in sorted(numbers, key=lambda pair: pair[0])]
+
+
+def _in_reading_order(pages: Sequence[_Page]) -> Sequence[_Page]:
+    """A folded booklet has pages 4 and 1 on one sheet, and 2 and 3 on the next. Its printed numbers sort it."""
+    by_number = {page.printed_number.page: page for page in pages if page.printed_number}
+    has_spreads = len({page.number for page in pages}) < len(pages)
+    return (
+        [by_number[number] for number in sorted(by_number)] if has_spreads and len(by_number) == len(pages) else pages
+    )
 
 
 def _listed(numbers: list[int]) -> str:
@@ -69,7 +90,7 @@ def _listed(numbers: list[int]) -> str:
 def _document(pages: Sequence[_Page], problems: tuple[str, ...]) -> Document:
     characters = "".join(page.sheet.text for page in pages).translate(SYMBOLS) + _ADDED
     writer = Writer(characters, np.concatenate([*(page.struck for page in pages), [False]]))
-    writer.write(_blocks(pages))
+    writer.write(_blocks(_in_reading_order(pages)))
     glyphs = [np.insert(page.sheet.shown_glyphs(), 5, page.number, axis=1) for page in pages]
     erasures = sorted([*writer.erasures, *_covered(pages, writer.order)], key=lambda erasure: erasure.offset)
     return Document(
@@ -116,10 +137,8 @@ def _covered(pages: Sequence[_Page], order: list[int]) -> Iterator[Erasure]:
     for page in pages:
         own = offsets[page.glyphs.first : page.glyphs.first + len(page.sheet.text)]
         written = np.flatnonzero(own >= 0)
-        for words in page.sheet.covered:
-            offset = end
-            if len(written):
-                nearest, comes_after = glyph_at(words.box, page.glyphs, written)
-                offset = int(own[nearest]) + comes_after
+        beside = neighbours([words.box for words in page.sheet.covered], page.glyphs, written)
+        places = (int(own[nearest]) + comes_after for nearest, comes_after in beside) if len(written) else repeat(end)
+        for words, offset in zip(page.sheet.covered, places, strict=False):
             yield Erasure("covered", words.text, offset)
         end = max(end, int(own.max(initial=-1)) + 1)

@@ -16,6 +16,8 @@ Indexes = NDArray[np.intp]
 Picture = NDArray[np.uint8]
 Rectangle = tuple[float, float, float, float]
 
+_A4_HEIGHT = 842
+
 
 class Words(NamedTuple):
     text: str
@@ -42,6 +44,10 @@ class Sheet:
     shown: Array | None = None
     """The glyphs on the page as it is shown, where parts of the sheet were straightened each in its own way."""
 
+    @property
+    def point(self) -> float:
+        return point_of(self.width, self.height)
+
     def shown_glyphs(self) -> Array:
         if self.shown is not None:
             return self.shown
@@ -66,6 +72,11 @@ class Sheet:
     def followed_by(self, other: "Sheet") -> "Sheet":
         """With the other's characters set below the page, since they run another way and share no line with it."""
         return self.plus(other, np.array([[1, 0, 0], [0, 1, self.height]], float))
+
+
+def point_of(width: float, height: float) -> float:
+    """How many of a page's units would be a point, if the page were printed on A4."""
+    return max(width, height) / _A4_HEIGHT
 
 
 def mapped(points: Array, affine: Array) -> Array:

@@ -1,7 +1,7 @@
 """Paragraphs and tables, written out as glyph numbers with the place of every cell."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import accumulate, groupby
 
 import numpy as np
 
@@ -54,9 +54,10 @@ class Writer:
             return
         rows = []
         for row in table.rows:
-            columns = np.abs(np.array(row.edges)[:, None] - edges).argmin(axis=1).tolist()
+            nearest = np.abs(np.array(row.edges)[:, None] - edges).argmin(axis=1).tolist()
+            columns = list(accumulate(nearest, lambda last, column: max(column, last + 1)))
             spans = zip(row.cells, columns, columns[1:], strict=False)
-            rows.append([(_cell_order(cell), first, max(end - first, 1)) for cell, first, end in spans])
+            rows.append([(_cell_order(cell), first, end - first) for cell, first, end in spans])
         self._write_table(rows)
 
     def _write_table(self, rows: Iterable[list[_Content]]) -> None:

@@ -1,5 +1,6 @@
 """The characters that a page's file holds, whether or not they can be seen."""
 
+from collections.abc import Iterable
 from itertools import repeat
 from typing import Any
 
@@ -8,10 +9,12 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from qiyao.readers import limits
-from qiyao.readers.layout.sheet import Array, Indexes, Mask
+from qiyao.readers.layout.sheet import Array, Indexes, Mask, as_boxes
 from qiyao.readers.pdf.calls import Handle, addresses, api, call_for_each, handle_of
-from qiyao.readers.pdf.drawing import Colour, TextObject
+from qiyao.readers.pdf.drawing import Colour, TextObject, bounds
 
+_LOOK_BACK = 5  # objects, among which PDFium looks for a repeat
+_SAME_PLACE = 0.5  # of the height: as far as a shadow falls
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _STROKED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
 
@@ -36,6 +39,8 @@ class Characters:
         """The index of the object that draws it."""
         self.angles = self._angles()
         self._mend_codes()
+        codes = self.codes
+        self.is_space: Mask = (codes == 32) | (codes == 0x3000) | (codes == 0xA0) | ((codes >= 9) & (codes <= 13))
         palette: dict[tuple[int, ...], int] = {}
         inks = self.spread([palette.setdefault(ink, len(palette)) for ink in _inks([text.handle for text in objects])])
         colours = [Colour(*ink) for ink in palette or [(0, 0, 0, 0)]]
@@ -48,6 +53,27 @@ class Characters:
     def spread(self, by_object: list[Any]) -> NDArray[Any]:
         """A value for each object as a value for each character."""
         return np.array(by_object or [0])[self.owners]
+
+    def ink_boxes(self, indexes: Indexes) -> Array:
+        """Tight around each glyph, in PDF space."""
+        left, right, bottom, top = edges = np.zeros((4, len(indexes)))
+        call_for_each(api.FPDFText_GetCharBox, repeat(self.layer), indexes.tolist(), *map(addresses, edges))
+        return np.column_stack([left, bottom, right, top])
+
+    def unreported(self) -> Indexes:
+        """The objects of which PDFium gives no character: lone spaces, and repeats of the text before them."""
+        return np.flatnonzero(np.bincount(self.owners[self.is_drawn], minlength=len(self.objects)) == 0)
+
+    def object_boxes(self, numbers: Iterable[int]) -> Array:
+        """In PDF space."""
+        return as_boxes([bounds(self.objects[number].handle, self.objects[number].matrix) for number in numbers])
+
+    def original_of(self, repeat: int) -> int | None:
+        """The first of the few objects before this one that lies in the same place."""
+        first = max(repeat - _LOOK_BACK, 0)
+        *earlier, box = self.object_boxes(range(first, repeat + 1))
+        shift = _SAME_PLACE * (box[2:] - box[:2]).min()
+        return next((first + i for i, other in enumerate(earlier) if np.abs(other - box).max() <= shift), None)
 
     def _angles(self) -> Array:
         """An object's characters share one, so only one of them is asked."""

@@ -8,7 +8,7 @@ import numpy as np
 from pypdfium2 import raw
 
 from qiyao.readers.garbage import is_garbage, is_garbled_font, reads_as_words
-from qiyao.readers.layout.sheet import Indexes, Mask
+from qiyao.readers.layout.sheet import Array, Indexes, Mask
 from qiyao.readers.pdf.calls import Handle, api
 from qiyao.readers.pdf.characters import Characters
 from qiyao.readers.symbols import as_shown
@@ -19,6 +19,8 @@ _MEANINGLESS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uefff\uf100-\uf8f
 _SYMBOLS = re.compile(r"[\uf000-\uf0ff]")  # where a font of check boxes and bullets has its glyphs
 _MOST_SYMBOLS = 4  # different ones: a nameless font with more is a font of digits or letters
 _NARROW = re.compile(r"""[!"'(),./:;I\[\]`fijlrt|]""")
+_NO_INK = 0.5  # points
+_MOST_ASKED = 50
 _SAMPLES = 8  # characters of a font that PDFium is asked about
 
 
@@ -46,6 +48,38 @@ def find_unmapped(characters: Characters, shown: Mask) -> Mask:
     return unmapped
 
 
+def inked_spaces(characters: Characters) -> Mask:
+    """A space that leaves ink is some other character, in a font whose map is missing or wrong."""
+    inked = np.zeros(len(characters.codes), bool)
+    spaces = np.flatnonzero(characters.is_space & characters.is_drawn)
+    for index in spaces[_has_ink(characters.ink_boxes(spaces))].tolist() if len(spaces) else ():
+        inked[index] = _is_embedded(characters, characters.owners[index])
+    return inked
+
+
+def has_lost_characters(characters: Characters, inked: Mask) -> bool:
+    """PDFium gives a row of spaces as one and a lone space not at all, so inked ones cannot be counted or placed."""
+    if (characters.codes[inked] == ord(" ")).any():
+        return True
+    unreported = characters.unreported()[:_MOST_ASKED]
+    return any(
+        _is_embedded(characters, number)
+        and not api.FPDFPageObj_CountMarks(characters.objects[number].handle)  # which may give its text elsewhere
+        and characters.original_of(number) is None
+        for number in unreported[_has_ink(characters.object_boxes(unreported.tolist()))].tolist()
+    )
+
+
+def _has_ink(boxes: Array) -> Mask:
+    has_ink: Mask = (boxes[:, 2:] - boxes[:, :2]).min(axis=1) > _NO_INK
+    return has_ink
+
+
+def _is_embedded(characters: Characters, number: int) -> bool:
+    """A stand-in font may draw anything for a space."""
+    return bool(api.FPDFFont_GetIsEmbedded(api.FPDFTextObj_GetFont(characters.objects[number].handle)))
+
+
 def _is_garbled(characters: Characters, chosen: Indexes, text: str) -> bool:
     """PDFium gives the glyph's number where it has no map, and does not always know that it has none."""
     samples = _sampled(chosen)
@@ -57,7 +91,7 @@ def _is_garbled(characters: Characters, chosen: Indexes, text: str) -> bool:
         narrow = _sampled(chosen[[found.start() for found in _NARROW.finditer(text)]])
         if sum(_is_square(characters, index) for index in narrow) > max(len(narrow) / 3, 1):
             return True
-    return len(set(_SYMBOLS.findall(text))) > _MOST_SYMBOLS or is_garbled_font(text)
+    return len(set(_SYMBOLS.findall(text))) > _MOST_SYMBOLS or is_garbled_font(_MEANINGLESS.sub("", text))
 
 
 def _sampled(chosen: Indexes) -> list[int]:

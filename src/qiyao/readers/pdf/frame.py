@@ -11,7 +11,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from qiyao.readers import limits
-from qiyao.readers.layout.sheet import Array, Picture, Rectangle, composed, inverted, mapped_boxes
+from qiyao.readers.layout.sheet import Array, Picture, Rectangle, composed, inverted, mapped_boxes, point_of
 from qiyao.readers.pdf.calls import Handle, api
 
 
@@ -21,19 +21,20 @@ class Frame:
     def __init__(self, page: Any, quarter_turns: int, pictures: list[Handle]) -> None:
         self._page, self._unchecked_pictures = page, pictures
         self._from_pdf, (self.width, self.height) = _turned(page, quarter_turns)
+        self.point = point_of(self.width, self.height)
         self.to_page = composed(inverted(self._from_pdf), _turned(page, page.get_rotation() // 90)[0])
 
     def boxes(self, in_pdf_space: Array) -> Array:
         return mapped_boxes(in_pdf_space, self._from_pdf)
 
-    def draw(self, box: Rectangle, scale: float) -> Picture:
-        """In RGB."""
+    def draw(self, box: Rectangle, scale: float, paper: int = 255) -> Picture:
+        """In RGB, on paper of that shade."""
         self._check_pictures()
         left, top, right, bottom = box
         width, height = max(ceil((right - left) * scale), 1), max(ceil((bottom - top) * scale), 1)
         (a, c, e), (b, d, f) = (inverted(self.to_page) - [[0, 0, left], [0, 0, top]]) * scale
         with closing(pdfium.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGR, rev_byteorder=True)) as bitmap:
-            bitmap.fill_rect((255, 255, 255, 255), 0, 0, width, height)
+            bitmap.fill_rect((paper, paper, paper, 255), 0, 0, width, height)
             matrix, clip = raw.FS_MATRIX(a, b, c, d, e, f), raw.FS_RECTF(0, 0, width, height)
             raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self._page, matrix, clip, raw.FPDF_REVERSE_BYTE_ORDER)
             return np.array(bitmap.to_numpy(), np.uint8)

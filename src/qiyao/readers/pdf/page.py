@@ -13,7 +13,7 @@ from qiyao.readers.layout.sheet import Array, Mask, Picture, Rectangle, Sheet, W
 from qiyao.readers.pdf.annotations import Note, typeset
 from qiyao.readers.pdf.characters import Characters
 from qiyao.readers.pdf.drawing import Drawing, Paint
-from qiyao.readers.pdf.fonts import find_unmapped
+from qiyao.readers.pdf.fonts import find_unmapped, has_lost_characters, inked_spaces
 from qiyao.readers.pdf.frame import Frame, left_out
 from qiyao.readers.pdf.seals import find_seal_text, without_seals
 from qiyao.readers.pdf.visibility import find_hidden
@@ -35,9 +35,8 @@ def read_page(page: Any, notes: list[Note], forms_may_be_layers: bool) -> Sheet 
 class _Page:
     def __init__(self, page: Any, drawing: Drawing, characters: Characters) -> None:
         self._page, self._drawing, self._characters = page, drawing, characters
-        codes = characters.codes
-        self._is_space = (codes == 32) | (codes == 0x3000) | (codes == 0xA0) | ((codes >= 9) & (codes <= 13))
-        self._printing = characters.is_drawn & ~self._is_space
+        self._inked_spaces = inked_spaces(characters)
+        self._printing = (characters.is_drawn & ~characters.is_space) | self._inked_spaces
         turns = np.round(characters.angles[self._printing] / (np.pi / 2)).astype(int) % 4
         self._turn = int(np.bincount(turns).argmax()) if len(turns) else -page.get_rotation() // 90
         self._frame = Frame(page, -self._turn, drawing.pictures)
@@ -45,6 +44,8 @@ class _Page:
 
     def read(self, notes: list[Note]) -> Sheet | str:
         characters, drawing, frame, boxes = self._characters, self._drawing, self._frame, self._boxes
+        if has_lost_characters(characters, self._inked_spaces):
+            return self._read_as_scan()
         paints = without_seals(drawing, frame) if drawing.paints else []
         legible = self._legible()
         upright = legible & self._runs_at(self._turn)
@@ -53,7 +54,7 @@ class _Page:
         hidden = find_hidden(characters, frame, boxes, level, paints)
         shown = level & ~hidden.unseen
         shown &= ~find_seal_text(characters, drawing, frame, boxes, legible & ~hidden.unseen)
-        unmapped = find_unmapped(characters, shown)
+        unmapped = find_unmapped(characters, shown) | (shown & self._inked_spaces)
 
         typed = replace(
             self._sheet(shown & upright & ~unmapped, frame),
@@ -62,13 +63,18 @@ class _Page:
         )
         if notes:
             typed = typed.plus(typeset(notes, frame))
-        sheet = read_ink(typed, Artwork(self._draw, self._pictures(paints), self._unknown(unmapped & upright)))
+        sheet = read_ink(typed, Artwork(self._draw, self._pictures(paints), boxes[unmapped & upright]))
         if (isinstance(sheet, str) or sheet.problems) and not scans.has_ocr():
             sheet = self._with_scanners_text(sheet, typed, hidden.unseen & upright & ~hidden.covered)
         for turn, chosen in sideways.items():
             if isinstance(sheet, Sheet) and (chosen := chosen & shown & ~unmapped).any():
                 sheet = sheet.followed_by(self._sheet(chosen, Frame(self._page, -turn, [])))
         return sheet
+
+    def _read_as_scan(self) -> Sheet | str:
+        frame, blank = self._frame, self._sheet(np.zeros(len(self._boxes), bool), self._frame)
+        whole_page = as_boxes([(0, 0, frame.width, frame.height)])
+        return read_ink(blank, Artwork(lambda box, scale, _: frame.draw(box, scale), whole_page))
 
     def _legible(self) -> Mask:
         """On the page, large enough to read, and no watermark, which is large and faint."""
@@ -112,14 +118,6 @@ class _Page:
         cuts = [0, *(np.flatnonzero(apart.any(axis=1)) + 1).tolist(), len(indexes)]
         text = self._characters.text
         return [Words(text(indexes[start:end]), around(boxes[start:end])) for start, end in pairwise(cuts)]
-
-    def _unknown(self, unmapped: Mask) -> Array:
-        """With their spaces, since in a font without a map the code of a space may stand for any glyph."""
-        if not unmapped.any():
-            return self._boxes[:0]
-        owners = self._characters.owners
-        chosen: Mask = unmapped | (self._is_space & self._characters.is_drawn & np.isin(owners, owners[unmapped]))
-        return self._boxes[chosen]
 
     def _pictures(self, paints: list[Paint]) -> Array:
         """With the dark shapes that may be the outlines of characters."""

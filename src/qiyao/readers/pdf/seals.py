@@ -3,7 +3,7 @@
 import numpy as np
 
 from qiyao.readers.ink import texture
-from qiyao.readers.ink.artwork import A4_HEIGHT, patches
+from qiyao.readers.ink.artwork import patches
 from qiyao.readers.layout.sheet import Array, Mask, Rectangle, as_boxes, middles, within
 from qiyao.readers.pdf.characters import Characters
 from qiyao.readers.pdf.drawing import Drawing, Paint
@@ -11,6 +11,7 @@ from qiyao.readers.pdf.frame import Frame, left_out
 
 _SMALLEST, _LARGEST, _ASPECT = 40, 220, 1.75  # points across, and length to breadth
 _FEWEST_ANGLES = 4  # of the characters on an arc
+_MOST_SEALS = 50
 _MOST_STAMPED = 400  # bright characters: a page with more is typed in colour
 
 
@@ -23,13 +24,15 @@ def without_seals(drawing: Drawing, frame: Frame) -> list[Paint]:
         for index, paint in enumerate(drawing.paints)
         if in_rim[index] and paint.colour and paint.colour.is_bright and not paint.is_rectangle
     }
-    is_seal_sized = _has_seal_size(boxes)
+    is_seal_sized = _has_seal_size(boxes, frame)
     pictures = [index for index in np.flatnonzero(is_seal_sized).tolist() if not drawing.paints[index].colour]
     if pictures:
         others = [paint for index, paint in enumerate(drawing.paints) if paint.colour or not is_seal_sized[index]]
-        scale = texture.SCALE * A4_HEIGHT / max(frame.width, frame.height)
+        scale = texture.SCALE / frame.point
         with left_out([*(text.handle for text in drawing.texts), *(paint.handle for paint in others)]):
-            seals |= {index for index in pictures if texture.is_seal(frame.draw(tuple(boxes[index]), scale))}
+            seals |= {
+                index for index in pictures[:_MOST_SEALS] if texture.is_seal(frame.draw(tuple(boxes[index]), scale))
+            }
     return [paint for index, paint in enumerate(drawing.paints) if index not in seals]
 
 
@@ -53,15 +56,15 @@ def find_seal_text(characters: Characters, drawing: Drawing, frame: Frame, boxes
     return in_seal
 
 
-def _has_seal_size(boxes: Array) -> Mask:
-    shorter, longer = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1).T
+def _has_seal_size(boxes: Array, frame: Frame) -> Mask:
+    shorter, longer = np.sort(boxes[:, 2:] - boxes[:, :2], axis=1).T / frame.point
     fits: Mask = (shorter > _SMALLEST) & (longer < np.minimum(_LARGEST, _ASPECT * shorter))
     return fits
 
 
 def _rims(drawing: Drawing, frame: Frame) -> list[Rectangle]:
     rings = frame.boxes(as_boxes(drawing.rings))
-    return list(map(tuple, rings[_has_seal_size(rings)].tolist()))
+    return list(map(tuple, rings[_has_seal_size(rings, frame)][:_MOST_SEALS].tolist()))
 
 
 def _arcs(boxes: Array, angles: Array, frame: Frame) -> list[Rectangle]:
@@ -77,7 +80,7 @@ def _arcs(boxes: Array, angles: Array, frame: Frame) -> list[Rectangle]:
         if len(set(degrees[members].tolist())) >= _FEWEST_ANGLES:
             points = middles(boxes[members])
             (x, y, rest), *_ = np.linalg.lstsq(np.column_stack([2 * points, np.ones(len(points))]), (points**2).sum(1))
-            reach = min(np.sqrt(max(rest + x * x + y * y, 0)) + size, _LARGEST / 2)
+            reach = min(np.sqrt(max(rest + x * x + y * y, 0)) + size, _LARGEST * frame.point / 2)
             squares.append((x - reach, y - reach, x + reach, y + reach))
     return squares
 

@@ -4,17 +4,15 @@ Geometry and colour name the suspects, which an ordinary page has none of. The p
 them, and a character that changes nothing cannot be seen.
 """
 
-import ctypes
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from qiyao.readers.ink.artwork import A4_HEIGHT
 from qiyao.readers.layout.sheet import Array, Indexes, Mask, around, as_boxes, middles
-from qiyao.readers.pdf.calls import Handle, api
+from qiyao.readers.pdf.calls import api
 from qiyao.readers.pdf.characters import Characters
-from qiyao.readers.pdf.drawing import Paint, bounds
+from qiyao.readers.pdf.drawing import Paint
 from qiyao.readers.pdf.frame import Frame, left_out
 
 _SCALE = 2  # pixels to a point
@@ -22,7 +20,7 @@ _SAME_SHADE = 40  # of 255, between text and what it is printed on
 _CHANGE = 16  # of 255, in a pixel
 _MOSTLY = 0.4  # of a character's area: less is a sliver that sticks out from under a patch
 _WHOLE_PAGE = 0.6  # of the page's area
-_TWIN = 1.5  # points
+_GLANCE, _VEILED = 0.4, 100  # pixels to a point; and how light black may get under a watermark, of 255
 _MOST_TRIALS = 40
 
 
@@ -40,6 +38,7 @@ class _Suspects(NamedTuple):
 
 
 def find_hidden(characters: Characters, frame: Frame, boxes: Array, among: Mask, paints: list[Paint]) -> Hidden:
+    paints = [paint for paint in paints if not _is_veil(paint, characters, frame, paints)]
     suspects = _suspects(characters, frame, boxes, paints)
     chosen = np.flatnonzero(among & suspects.chosen)
     unseen = np.zeros(len(among), bool)
@@ -52,6 +51,22 @@ def find_hidden(characters: Characters, frame: Frame, boxes: Array, among: Mask,
     return Hidden(unseen, unseen & suspects.painted_over)
 
 
+def _is_page_sized(box: Array, frame: Frame) -> bool:
+    return bool((box[2] - box[0]) * (box[3] - box[1]) > _WHOLE_PAGE * frame.width * frame.height)
+
+
+def _is_veil(paint: Paint, characters: Characters, frame: Frame, paints: list[Paint]) -> bool:
+    """A watermark laid over the whole page, through all of which the paper shows. It makes no character a suspect."""
+    if paint.colour or not characters.objects or paint.order < characters.objects[0].order:
+        return False
+    if not _is_page_sized(frame.boxes(as_boxes([paint.box]))[0], frame):
+        return False
+    page, scale = (0, 0, frame.width, frame.height), _GLANCE / frame.point
+    with left_out([*(text.handle for text in characters.objects), *(p.handle for p in paints if p is not paint)]):
+        on_black = frame.draw(page, scale, paper=0)
+    return bool(on_black.max() < _VEILED)
+
+
 def _suspects(characters: Characters, frame: Frame, boxes: Array, paints: list[Paint]) -> _Suspects:
     lightness = characters.lightness
     orders = characters.spread([text.order for text in characters.objects])
@@ -59,10 +74,10 @@ def _suspects(characters: Characters, frame: Frame, boxes: Array, paints: list[P
     is_white = lightness > 255 - _SAME_SHADE
     coats, patched, on_own_shade = np.zeros(len(boxes)), np.zeros(len(boxes), bool), np.zeros(len(boxes), bool)
     paint_boxes = frame.boxes(as_boxes([paint.box for paint in paints]))
-    for paint, (left, top, right, bottom), under in zip(paints, paint_boxes, _under(boxes, paint_boxes), strict=True):
+    for paint, box, under in zip(paints, paint_boxes, _under(boxes, paint_boxes), strict=True):
         earlier, later = under[orders[under] < paint.order], under[orders[under] > paint.order]
         coats[earlier] += 1
-        if paint.colour or (right - left) * (bottom - top) < _WHOLE_PAGE * frame.width * frame.height:
+        if paint.colour or not _is_page_sized(box, frame):
             patched[earlier] = True
         if paint.colour:
             on_own_shade[later] = np.abs(lightness[later] - paint.colour.lightness) < _SAME_SHADE
@@ -85,7 +100,7 @@ def _mask_groups(characters: Characters, masked: Mask) -> Indexes:
         return np.zeros(len(masked), np.intp)
     groups = np.zeros(len(characters.objects), np.intp)
     numbers = sorted(set(characters.owners[masked].tolist()))
-    boxes = as_boxes([bounds(characters.objects[n].handle, characters.objects[n].matrix) for n in numbers])
+    boxes = characters.object_boxes(numbers)
     for index, others in enumerate(_under(boxes, boxes)):
         for other in others[others != index].tolist():
             earlier, later = numbers[min(index, other)], numbers[max(index, other)]
@@ -108,13 +123,13 @@ def _under(boxes: Array, covers: Array) -> Iterator[Indexes]:
 def _are_seen(characters: Characters, frame: Frame, boxes: Array, tried: Indexes) -> Mask:
     owners = set(characters.owners[tried].tolist())
     area = around(np.clip(boxes[tried], 0, (frame.width, frame.height) * 2))
-    scale = _SCALE * A4_HEIGHT / max(frame.width, frame.height)
+    scale = _SCALE / frame.point
     with_them = frame.draw(area, scale)
     with left_out(characters.objects[owner].handle for owner in owners | _twins(characters, owners)):
         without = frame.draw(area, scale)
     difference = np.maximum(with_them, without) - np.minimum(with_them, without)
     changed = (difference[..., 0] > _CHANGE) | (difference[..., 1] > _CHANGE) | (difference[..., 2] > _CHANGE)
-    inks = frame.boxes(as_boxes([_ink_box(characters.layer, index) for index in tried.tolist()]))
+    inks = frame.boxes(characters.ink_boxes(tried))
     inks = (inks - area[:2] * 2) * scale
     pixels = np.maximum(np.hstack([np.floor(inks[:, :2]), np.ceil(inks[:, 2:])]), 0).astype(int).tolist()
     seen = np.array([_fills(changed[top:bottom, left:right]) for left, top, right, bottom in pixels])
@@ -125,18 +140,7 @@ def _are_seen(characters: Characters, frame: Frame, boxes: Array, tried: Indexes
 
 def _twins(characters: Characters, owners: set[int]) -> set[int]:
     """Text that is drawn again in the same place, to embolden it. PDFium reports only the first drawing."""
-    repeats = sorted(set(range(len(characters.objects))) - set(characters.owners[characters.is_drawn].tolist()))
-    if not repeats:
-        return set()
-    boxes = as_boxes([bounds(text.handle, text.matrix) for text in characters.objects])
-    originals = boxes[list(owners)]
-    return {repeat for repeat in repeats if (np.abs(originals - boxes[repeat]).max(axis=1) < _TWIN).any()}
-
-
-def _ink_box(layer: Handle, index: int) -> tuple[float, float, float, float]:
-    left, right, bottom, top = ctypes.c_double(), ctypes.c_double(), ctypes.c_double(), ctypes.c_double()
-    api.FPDFText_GetCharBox(layer, index, *map(ctypes.byref, (left, right, bottom, top)))
-    return left.value, bottom.value, right.value, top.value
+    return {repeat for repeat in characters.unreported().tolist() if characters.original_of(repeat) in owners}
 
 
 def _fills(changed: Mask) -> bool:
