@@ -2,6 +2,9 @@
 
 import docx
 import pytest
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfgen.canvas import Canvas
 
 import qiyao
 
@@ -46,6 +49,30 @@ def test_each_contract_of_a_file_gets_a_record_and_a_ledger_entry(plain, other, 
         ledger.remove(1)
         assert [(added.outcome, added.id) for added in ledger.reread([2])] == [("updated", 2)]
         assert (ledger.ids(), ledger.original(2)[1]) == ([2], [path.read_bytes()])
+
+
+def test_a_title_that_heads_every_page_is_no_running_header(tmp_path):
+    registerFont(UnicodeCIDFont("STSong-Light"))
+    pdf = Canvas(str(path := tmp_path / "月度.pdf"))
+    for month in 1, 2, 3:
+        pdf.setFont("STSong-Light", 11)
+        lines = [
+            "面粉采购合同",
+            f"合同编号：HW-2026-01{month}",
+            "甲方：杭州禾味食品有限公司",
+            "乙方：河南金穗面粉有限公司",
+        ]
+        lines += [f"一、合同总价为人民币{month}2000元。", "二、甲方于货到后十日内付清货款。"]
+        for row, line in enumerate(lines):
+            pdf.drawString(72, 780 - 20 * row, line)
+        pdf.showPage()
+    pdf.save()
+    assert [(c.total.value, c.total.page) for c in qiyao.extract_many(path)] == [(12000, 1), (22000, 2), (32000, 3)]
+
+
+def test_each_contract_keeps_its_own_approval_sheet(plain, other, values_of, tmp_path):
+    (path := tmp_path / "a.txt").write_text(SHEET + plain + SHEET + other, "utf-8")
+    assert list(map(values_of, qiyao.extract_many(path))) == [values_of(qiyao.extract_text(t)) for t in (plain, other)]
 
 
 def test_the_last_lines_of_a_contract_stay_with_it(plain, other):

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+import qiyao
 from qiyao import Decision, Duration
 from qiyao.errors import ConflictError, InvalidValueError, LedgerError
 from qiyao.ledger.history import shown_change
@@ -21,6 +22,7 @@ from qiyao.ledger.history import shown_change
         ("dispute_method", "协商，仲裁", ["negotiation", "arbitration"]),
         ("dispute_method", "和解或诉讼", ["negotiation", "litigation"]),
         ("party_b_account_number", "6222 0212 0300 1234 567", ["6222021203001234567"]),
+        ("party_b_account_number", "DE89 3704 0044 0532 0130 00", ["DE89370400440532013000"]),
         ("tax_rate", "13", [Decimal("0.13")]),
         ("copies", "四份", [4]),
         ("total_in_figures", "125000", [125000]),
@@ -42,7 +44,15 @@ def test_what_is_not_plainly_a_value_is_refused_with_an_example(clerk, plain):
         "renewal": ["不知道", "asdf"],
         "tax_included": ["asdf", "不知道是否含税"],
         "dispute_method": ["协商，打架", "不仲裁"],
-        "party_b_account_number": ["不知道", "123", "6222021203001234567（旧）"],
+        "party_b_account_number": [
+            "不知道",
+            "123",
+            "6222021203001234567（旧）",
+            "6228****5678",
+            "6228xxxx5678",
+            "62284808399l2345678",
+            "6228480839912345678 3705016188",
+        ],
         "party_b_phone": ["问老周"],
         "column:已付": ["已付清", "30000元（1月5日）", "5000美元"],
         "signing_date": ["下周", "2025年4月31日"],
@@ -64,6 +74,21 @@ def test_a_typed_total_keeps_the_contracts_currency_unless_it_names_one(clerk, p
     clerk.add(plain)
     assert clerk.decide(1, "total_in_figures", "USD 5,000.00").total.currency == "USD"
     assert clerk.decide(1, "total_in_figures", "6000").total.currency == "USD"
+    assert clerk.decide(1, "total_in_figures", "7000元").total.currency == "CNY"
+
+
+def test_decisions_are_doubtful_again_once_a_new_reading_cuts_the_file_otherwise(clerk, plain):
+    class Splitting:
+        version = "second"
+
+        def extract_each(self, sources):
+            return ([replace(reading, part=part) for part in (1, 2)] for _ in sources)
+
+    clerk.add(plain)
+    reading = qiyao.extract_text(plain)
+    clerk.decide(1, "party_b_name", "台州恒泰阀门有限公司")
+    list(clerk.ledger.reread_sources(clerk.ledger.sources_to_reread([1], Splitting()), Splitting()))
+    assert (clerk.entry(1).party_b.name.value, clerk.entry(1).party_b.name.doubtful) == ("台州恒泰阀门有限公司", True)
 
 
 @pytest.mark.parametrize(

@@ -102,6 +102,21 @@ def test_a_damaged_record_does_not_stop_the_migration(path, clerk_of):
         assert (ledger.entry(4).status, ledger.entry(4).total.value) == ("ok", 399000)
 
 
+def test_words_that_were_once_taken_for_an_account_are_shaded(path):
+    junk = json.dumps([{"value": "不知道", "text": "", "start": 0, "end": 0}])
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute("INSERT INTO decisions VALUES (1, 'party_b_account_number', ?)", [junk])
+    with Ledger(path) as ledger:
+        assert ledger.entry(1).party_b.account_number.doubtful
+
+
+def test_a_backup_leaves_an_old_ledger_as_the_old_release_can_open_it(path, command, tmp_path):
+    assert command("backup", "--ledger", path, "-o", tmp_path / "备份").returncode == 0
+    for file in path, tmp_path / "备份":
+        with closing(sqlite3.connect(file)) as connection:
+            assert connection.execute("PRAGMA user_version").fetchone() == (1,)
+
+
 def test_a_model_folder_of_format_1_loads():
     contract = qiyao.extract_text(
         "甲方：恒澜公司\n乙方：瓯力公司\n净重：十二吨\n验收后付款。\n", model=RELEASED / "model-1"

@@ -67,8 +67,9 @@ def test_answers_fit_their_schemas(client, cases, plain):
     wrong = {"key": "renewal", "action": "correct", "revision": 1, "who": "小林", "text": "asdf"}
     errors = client.get("api/contracts/99"), client.get("api/contracts/x"), client.get("nothing")
     errors += (client.post(f"api/contracts/{id}/decisions", json=wrong),)
+    errors += (client.post(f"api/contracts/{id}/decisions", json=wrong | {"value": "是"}),)
     codes = [fits(schemas.Error, error).code for error in errors]
-    assert codes == ["not-found", "invalid-request", "not-found", "invalid-value"]
+    assert codes == ["not-found", "invalid-request", "not-found", "invalid-value", "invalid-request"]
 
 
 def test_openapi_gives_every_operation_a_schema_and_the_token(client):

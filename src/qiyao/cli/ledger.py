@@ -113,8 +113,10 @@ def backup(
     ledger: LedgerOption = DEFAULT_LEDGER,
 ) -> None:
     """把整本台账（含原文件）复制成一个文件。别人正在使用台账时也可以备份。"""
-    with using_ledger(ledger) as opened:
-        common.write_output(opened.backup, output or Path(opened.backup_name))
+    from qiyao.ledger.backup import back_up, backup_name
+
+    with common.refusing():
+        common.write_output(partial(back_up, ledger), output or Path(backup_name(ledger)))
 
 
 def due(

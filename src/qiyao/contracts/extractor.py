@@ -39,22 +39,22 @@ class Extractor:
 
     def extract(self, document: Document, source: str) -> list[Contract]:
         """One for each contract that the document holds. Only a document that holds several is read twice."""
-        whole = self._after_approval_sheet(document, source)
+        whole = self.extract_whole(document, source)
         starts = contract_starts(document, whole.elements, whole.clauses)
         if len(starts) == 1:
             return [whole]
         parts = (document.cut(start, end) for start, end in pairwise([*starts, len(document.text)]))
-        return [replace(self._after_approval_sheet(part, source), part=n) for n, part in enumerate(parts, 1)]
-
-    def _after_approval_sheet(self, document: Document, source: str) -> Contract:
-        """A sheet in front of the contract stays in the text, but is read as blank."""
-        if not (end := approval_sheet_end(document)):
-            return self.extract_whole(document, source)
-        blanked = replace(document, text=" " * (end - 1) + "\n" + document.text[end:])
-        return replace(self.extract_whole(blanked, source), document=document)
+        return [replace(self.extract_whole(part, source), part=n) for n, part in enumerate(parts, 1)]
 
     def extract_whole(self, document: Document, source: str) -> Contract:
-        """The document as one contract. A step that fails costs only what it would have added."""
+        """The document as one contract. An approval sheet in front stays in the text, but is read as blank."""
+        if not (end := approval_sheet_end(document)):
+            return self._read(document, source)
+        blanked = replace(document, text=" " * (end - 1) + "\n" + document.text[end:])
+        return replace(self._read(blanked, source), document=document)
+
+    def _read(self, document: Document, source: str) -> Contract:
+        """A step that fails costs only what it would have added."""
         contract = Contract(source, "partial" if document.problems else "ok", document.problems, document)
         steps: dict[str, Callable[[Contract], Contract]] = {
             "识别要素": self._with_fields,

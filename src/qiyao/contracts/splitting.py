@@ -20,6 +20,7 @@ _SHEET_NAME = (
     r"(?:[审呈报签]批|会[签审]|评审|审[核查签]|流转|用[印章](?:申请|登记)?|盖章申请)(?:意见|记录|流程)?[表单签]"
 )
 _SHEET_TITLE = re.compile(rf"\s*(?:[^\n]{{0,40}}\n+){{0,3}}?[^\n,。;]{{0,30}}(?:{_SHEET_NAME})(?![^\n]*[,。])")
+_SHEET_LINE = re.compile(rf"^(?!{_NUMBERED}){_NAMING}{{0,30}}(?:{_SHEET_NAME}){_NOTE} *$", re.MULTILINE)
 _ANNEX_MARK = re.compile(r"附[件录表则][^\n。]{0,8}\s*$")  # 附件2:
 _LINE = re.compile(r"[^\n]+")
 _NUMBER_LINE = re.compile(r"\(?(?:[甲乙买卖]方)?(?:(?:合同|协议|订单)编?号|编号|NO)[:. ]")
@@ -67,10 +68,12 @@ class _Spans:
 def contract_starts(document: Document, elements: Sequence[Span], clauses: Sequence[Span]) -> list[int]:
     """0, and each title after which a party, the number or the price is another. An annex changes none of them."""
     spans, text = _Spans(elements, clauses), fold(document.text)
-    heads = [0]
-    for title in _titles(text, elements):
+    sheets = {line.start() for line in _SHEET_LINE.finditer(text)}
+    heads, is_on_sheet = [0], False
+    for title in sorted(sheets | _titles(text, elements)):
         is_annex = _ANNEX_MARK.search(text, max(title - 16, 0), title) or text.startswith("附", title)
-        if not is_annex and spans.has_substance(heads[-1], title) and spans.names_a_party(title):
+        follows_sheet, is_on_sheet = is_on_sheet, title in sheets  # a sheet goes with the contract after it
+        if not is_annex and not follows_sheet and spans.has_substance(heads[-1], title) and spans.names_a_party(title):
             heads.append(_top_of(document, text, title))
     starts = [0]
     for start, end in pairwise([*heads[1:], len(text)]):
@@ -93,7 +96,7 @@ def approval_sheet_end(document: Document) -> int:
     return 0
 
 
-def _titles(text: str, elements: Sequence[Span]) -> list[int]:
+def _titles(text: str, elements: Sequence[Span]) -> set[int]:
     """Title lines, and the network's titles that start a line or stand in a text that has lost its line breaks."""
     titles = {line.end() - len(line[0].lstrip()) for line in _TITLE_LINE.finditer(text)}
     for span in elements:
@@ -101,7 +104,7 @@ def _titles(text: str, elements: Sequence[Span]) -> list[int]:
             before = text[max(span.start - _LONGEST_LINE, 0) : span.start].rpartition("\n")[2]
             if not before.strip() or len(before) == _LONGEST_LINE:
                 titles.add(span.start)
-    return sorted(titles)
+    return titles
 
 
 def _top_of(document: Document, text: str, title: int) -> int:

@@ -9,6 +9,7 @@ from typing import Literal, Protocol
 
 from qiyao.batch.sources import Parcel, Source
 from qiyao.contracts.contract import Contract
+from qiyao.contracts.field import UNSURE
 from qiyao.contracts.records import Record
 from qiyao.errors import DamagedError, UnreadableError
 from qiyao.ledger.accounts import record_accounts
@@ -123,6 +124,8 @@ def _store(
     outcomes = []
     for part, reading in enumerate(readings, 1):
         if part in ids:
+            if len(readings) != source.parts:
+                _doubt_decisions(connection, ids[part], reading)
             outcomes.append(_replace_reading(connection, ids[part], reading))
         elif restores or part > source.parts:
             id = contracts.insert(connection, source.id, part)
@@ -132,6 +135,14 @@ def _store(
         if part > len(readings) and not decisions.has_any(connection, id):
             _delete(connection, id)
     return outcomes
+
+
+def _doubt_decisions(connection: Connection, id: int, reading: Contract) -> None:
+    """The file is now cut into other contracts, so what a person decided may have been meant for another of them."""
+    decided = decisions.load(connection, id, reading.document)
+    for key, fields in decided.fields.items():
+        action = "correct" if key in decided.corrected else "confirm"
+        decisions.save_fields(connection, id, key, action, [replace(field, score=UNSURE) for field in fields])
 
 
 def _outcome(reading: Contract, outcome: Outcome, id: int | None = None) -> Added:

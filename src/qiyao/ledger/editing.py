@@ -1,7 +1,7 @@
 """Take a person's decision on a field, a record or a finding. It outlasts any later reading."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.decisions import apply_decisions
@@ -27,6 +27,9 @@ _LONGEST = 2000
 @dataclass(frozen=True)
 class Decision:
     """To correct, give `start` and `end` (code points of the text), or type `text`. Neither clears the value."""
+
+    # Over HTTP, a misspelt `text` must not be taken for none, which would clear the value.
+    __pydantic_config__: ClassVar = {"extra": "forbid"}
 
     key: str
     """`title`, `column:经办人`, `payments/2`, `payments/2/amount`, `payments/new/amount` or `findings/ID`."""

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import date, datetime
-from functools import partial
+from datetime import date
 from pathlib import Path
 from typing import Any, Self
 
@@ -15,6 +14,7 @@ from qiyao.errors import InvalidValueError, LedgerError
 from qiyao.exports import files
 from qiyao.ledger import adding, calendar, editing, export, overview, photo_sets, settings_edits, steps
 from qiyao.ledger.adding import Added, Reader
+from qiyao.ledger.backup import back_up
 from qiyao.ledger.editing import Decision
 from qiyao.ledger.entry import Entry, load_entries, load_entry
 from qiyao.ledger.migrations import open_current
@@ -40,8 +40,6 @@ class Ledger:
         self.path = Path(path)
         if create:
             file.create_file(self.path)
-        elif not self.path.is_file():
-            raise LedgerError(f"找不到台账 {path}。请先用 qiyao add 添加合同，或用 --ledger 指定台账文件")
         with file.explaining_database_errors(self.path):
             self._connection = open_current(self.path)
 
@@ -250,16 +248,9 @@ class Ledger:
             reviewed = load_entries(connection, decisions.decided_contracts(connection), self.settings)
             yield from export.training_records(reviewed, self.settings.own_fields)
 
-    @property
-    def backup_name(self) -> str:
-        return f"{self.path.stem}-备份-{datetime.now():%Y%m%d-%H%M%S}.qiyao"
-
     def backup(self, path: Location) -> Path:
         """Write a whole copy to a new file. It is safe while others use the ledger."""
-        if Path(path).exists():
-            raise LedgerError(f"{path} 已经存在。备份不会覆盖任何文件，请另取一个名字")
-        with file.explaining_database_errors(self.path):
-            return files.write_whole(partial(file.copy_to, self._connection), Path(path))
+        return back_up(self.path, Path(path))
 
     def _refuse_own_file(self, path: Path) -> None:
         if is_among(path, file.own_files(self.path)):

@@ -51,9 +51,11 @@ def check_fits(spec: Spec, text: str) -> Any:
 
 def _parsed(spec: Spec, words: Words, evidence: Span, contract: Contract) -> Field[Any]:
     value, currency = _value(spec, words), (contract.total and contract.total.currency) or "CNY"
+    is_typed_in_yuan = not evidence.text and "元" in words.folded  # in a contract, 元 may stand for its own currency
+    named = words.currency or ("CNY" if is_typed_in_yuan else currency)
     if spec.has_currency:
-        return Field.of(spec, value, evidence, "person", currency=words.currency or currency)
-    if isinstance(spec.type, Amount) and words.currency not in (None, currency):
+        return Field.of(spec, value, evidence, "person", currency=named)
+    if isinstance(spec.type, Amount) and named != currency:
         raise InvalidValueError(f"{spec.chinese}要按合同的币种（{currency}）填写")
     if spec.group == "own":  # kept as text, since the column's type may change
         return Field.of(own_spec(spec.label), str(Cell(spec.type.show(value))), evidence, "person")

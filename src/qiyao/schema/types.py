@@ -121,8 +121,9 @@ class Code(FieldType):
     keeps_spaces: bool = False
 
     def parse(self, words: Words) -> str | None:
-        code = self.interpret(words)
-        return code if re.fullmatch(self.pattern, code, re.IGNORECASE) else None
+        is_masked = "*" in words.view.original[words.start : words.end]
+        fits = not is_masked and re.fullmatch(self.pattern, words.tidied, re.IGNORECASE)
+        return self.interpret(words) if fits else None
 
     def interpret(self, mention: Words) -> str:
         return mention.tidied if self.keeps_spaces else mention.tidied.replace(" ", "")
@@ -285,10 +286,13 @@ DAY_OF_MONTH = Count("count", "15", units="日号", most=31)
 LEDGER_ID = Count("count", "12（台账号）", units="号", most=2**53)
 
 _SIX_DIGITS = r"(?=(?:[^0-9]*[0-9]){6})"
+_NOT_TWO_NUMBERS = r"(?!.*[0-9]{8} [0-9]{8})"
+_DOMESTIC = r"(?:[A-Z]{1,4} ?)?[0-9](?:[ -]?[0-9]){5,31}"  # 6222 0212 0300 1234 567, or NRA123456789
+_IBAN = r"[A-Z]{2}[0-9]{2}(?: ?[A-Z0-9]){10,30}"
 _EMAIL = r"[A-Z0-9._-]+@[A-Z0-9.-]+"  # a payment service's account
-ACCOUNT = Code("code", "6222021203001234567", pattern=rf"{_SIX_DIGITS}[A-Z0-9-]{{6,40}}|{_EMAIL}")
-TAX_ID = Code("code", "91110000600037341L", pattern=rf"{_SIX_DIGITS}[A-Z0-9-]{{7,24}}")
-POSTCODE = Code("code", "443000", pattern="[0-9]{3,6}")
+ACCOUNT = Code("code", "6222021203001234567", pattern=f"{_NOT_TWO_NUMBERS}{_DOMESTIC}|{_IBAN}|{_EMAIL}")
+TAX_ID = Code("code", "91110000600037341L", pattern=rf"{_SIX_DIGITS}(?!.*XXX)[A-Z0-9 -]{{7,24}}")
+POSTCODE = Code("code", "443000", pattern="(?:[0-9] ?){3,6}")
 PHONE = Code("code", "0717-6351234", pattern=r"(?=(?:[^0-9]*[0-9]){5})[-—+0-9()（） /、,，;；转]+", keeps_spaces=True)
 REFERENCE = Code("code", pattern=".+", keeps_spaces=True)
 

@@ -4,12 +4,12 @@ from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel
 
 from qiyao.exports.events import STANCES
 from qiyao.exports.files import write_records
 from qiyao.ledger import calendar
 from qiyao.ledger.adding import OUTCOMES
+from qiyao.ledger.backup import backup_name
 from qiyao.ledger.dues import DUE_KINDS
 from qiyao.ledger.overview import DIRECTIONS
 from qiyao.ledger.storage.settings import Settings
@@ -26,7 +26,7 @@ Days = Annotated[int, Query(ge=0, le=36_500, description="今后多少天")]
 _MOST_PROBLEMS, _MOST_CHANGES = 200, 1000
 
 
-class SettingsChange(BaseModel):
+class SettingsChange(schemas.Schema):
     """没给出的项目不变。"""
 
     our_names: list[str] | None = None
@@ -107,4 +107,4 @@ def export(kind: Literal["xlsx", "csv", "jsonl", "training"], ledger: LedgerOf) 
 @router.get("/backup", **binary())
 def backup(ledger: LedgerOf) -> Response:
     """整本台账（含原文件）的副本，可以直接用 --ledger 打开。"""
-    return download_written(ledger.backup, ledger.backup_name)
+    return download_written(ledger.backup, backup_name(ledger.path))

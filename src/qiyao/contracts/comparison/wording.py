@@ -9,7 +9,7 @@ from qiyao.document import GAP
 FIRM, SPACE, LOOSE = "\t", " ", "\n"
 _PARTINGS = FIRM + SPACE + LOOSE
 
-_BULLET = re.compile(r"^[-*+>](?= [^0-9¥$])", re.MULTILINE)
+_BULLET = re.compile(r"^[-*+>](?= [^0-9¥$])|^●(?![^\n]*〇)", re.MULTILINE)  # beside ○, a ● marks a choice
 _WRAP = r"[ \n]*"  # a line may break anywhere in a number
 _SIGN = re.compile(
     rf"""
@@ -18,7 +18,7 @@ _SIGN = re.compile(
         | - (?= {_WRAP} (?: [0-9A-Z¥$€£] | 人民币 ) )                    # -5,000, or 3-5日
         | \( (?= ¥? [0-9]+ (?: ,[0-9]{{3}} | \.[0-9]{{2}} )+ \) )        # an accountant's (5,000.00)
       )
-    | (?P<punctuation> [-,.;:!?'"`*_\\()\[\]{{}}、。“”‘’「」『』《》〈〉【】〔〕…·•●◆▪] )
+    | (?P<punctuation> [-,.;:!?'"`*_\\()\[\]{{}}、。“”‘’「」『』《》〈〉【】〔〕…·•◆▪] )
     """,
     re.VERBOSE,
 )

@@ -16,11 +16,13 @@ from qiyao.contracts.deal import Reading, with_deal
 from qiyao.contracts.deal.terms import runs_from
 from qiyao.contracts.decisions import apply_decisions
 from qiyao.contracts.elements.buyer import buyer_score
+from qiyao.contracts.field import UNSURE
 from qiyao.contracts.labels import ELEMENTS, spec_of
 from qiyao.ledger.storage import contracts, decisions
 from qiyao.ledger.storage.connection import Connection
-from qiyao.ledger.storage.encoding import decode_reading, to_text
+from qiyao.ledger.storage.encoding import decode_reading, spec_for, to_text
 from qiyao.schema.specs import TERMS
+from qiyao.schema.types import Code, Words
 
 _DERIVED = "summaries", "accounts", "dues", "texts"
 _KEPT = "contracts", "files", "decisions", "history", "settings", "alerts"
@@ -96,6 +98,9 @@ def _old_decision(key: str, content: Any, reading: Contract) -> list[dict[str, A
         content = [] if content is None else [{"value": content, "text": "", "start": 0, "end": 0}]
     answers = [answer | {"score": 1.0, "origin": "person"} for answer in content]
     for answer in answers:
+        kind = spec_for(key).type
+        if isinstance(kind, Code) and not answer["text"] and kind.parse(Words.alone(answer["value"])) is None:
+            answer["score"] = UNSURE  # format 1 took any words for an account or a telephone number
         if isinstance(answer["value"], dict) and answer["text"]:
             answer["runs_from"] = runs_from(key, Reading(reading), answer["start"], answer["end"])
     return answers

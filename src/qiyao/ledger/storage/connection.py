@@ -40,6 +40,8 @@ def create_file(path: Path) -> None:
 
 def connect(path: Path) -> Connection:
     """Readers never wait for a writer, and a killed writer leaves the last whole transaction."""
+    if not path.is_file():
+        raise LedgerError(f"找不到台账 {path}。请先用 qiyao add 添加合同，或用 --ledger 指定台账文件")
     read_only = "mode=ro" if own_files(path)[1].exists() else "immutable=1"  # or SQLite would want to create the log
     return _connect(f"{path.resolve().as_uri()}?{'mode=rw' if is_writable(path) else read_only}")
 

@@ -18,6 +18,8 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SENTENCE = re.compile("[。；]|[见在至的]第")  # as in 详见第5页
+_HEAD_LINES = 5
+_OPENING = re.compile(r"(?:(?:合同|协议|订单)?编号|合同号|[甲买供需]方(?:[（(][^章签]{1,8}[）)])?)[:：]")
 
 
 class PageNumber(NamedTuple):
@@ -49,6 +51,12 @@ def _in_margins(lines: list[Line], height: float) -> list[int]:
     ]
 
 
+def _starts_a_contract(lines: list[Line], running: set[int]) -> bool:
+    """In a file of several contracts the same title may head every page, and is no running header."""
+    head = (line for index, line in enumerate(lines[:_HEAD_LINES]) if index not in running)
+    return any(_OPENING.match(line.text.replace(" ", "")) for line in head)
+
+
 def without_furniture(pages: list[list[Line]], heights: list[float]) -> list[list[Line]]:
     """A running line stays on the first page that has it, since it may hold the contract's number."""
     margins = [
@@ -63,6 +71,8 @@ def without_furniture(pages: list[list[Line]], heights: list[float]) -> list[lis
     kept = []
     for lines, margin in zip(pages, margins, strict=True):
         running = {index for index, key in margin.items() if counts[key] > max(len(pages) // 3, 1)}
+        if _starts_a_contract(lines, running):
+            running -= set(range(_OUTERMOST))
         dropped = {index for index, key in margin.items() if not key[0] or (index in running and key in seen)}
         seen.update(margin.values())
         for index in running - dropped:
