@@ -85,6 +85,8 @@ def test_openapi_gives_every_operation_a_schema_and_the_token(client):
 def test_two_versions_can_be_compared_and_the_ledger_backed_up(client, plain):
     files = {"before": ("a.txt", plain.encode()), "after": ("b.txt", plain.replace("38862", "33862").encode())}
     assert client.post("api/compare", files=files).json()["changes"][0]["after"] == "19225101040033862"
+    assert "乙方银行账号" in client.post("api/compare/html", files=files).text
+    assert client.post("api/compare/docx", files=files).content.startswith(b"PK")
     assert client.get("api/backup").content.startswith(b"SQLite format 3")
 
 

@@ -127,14 +127,13 @@ def print_changes(changes: list[Change]) -> None:
     columns = (Column(header, overflow="fold") for header in ("原来", "现在"))
     table = Table(Column("位置", style="cyan"), *columns, box=box.SIMPLE_HEAD, show_lines=True)
     for change in changes:
-        name = chinese_name(change.label) + "条款" * (change.part == "clause") if change.label else "其他文字"
         spec = spec_of(change.label or "")
         before, after = (_plain(shown_value(spec, value)) for value in (change.before, change.after))
         for action, *places in SequenceMatcher(None, before.plain[:2000], after.plain[:2000]).get_opcodes():
             if action != "equal":
                 before.stylize("bold red", places[0], places[1])
                 after.stylize("bold green", places[2], places[3])
-        table.add_row("\n".join([name, *change.remarks]), before or "（没有）", after or "（没有）")
+        table.add_row("\n".join([change.chinese, *change.remarks]), before or "（没有）", after or "（没有）")
     _print(table)
 
 

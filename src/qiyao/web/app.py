@@ -20,7 +20,7 @@ from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.errors import ConflictError, NotFoundError, QiyaoError
 from qiyao.ledger.ledger import Ledger
 from qiyao.runtime.folder import model_digest
-from qiyao.web import contract_routes, ledger_routes, reading_routes
+from qiyao.web import contract_routes, ledger_routes, paper_routes, reading_routes
 from qiyao.web.guard import Guard
 from qiyao.web.responses import refusal
 from qiyao.web.schemas import Error
@@ -49,7 +49,7 @@ def create_app(ledger: Path, model: Path | None = None, token: str | None = None
     app.exception_handler(QiyaoError)(_explain_fault)
     app.exception_handler(RequestValidationError)(_explain_invalid_request)
     app.exception_handler(HTTPException)(_explain_status)
-    for module in reading_routes, contract_routes, ledger_routes:
+    for module in reading_routes, paper_routes, contract_routes, ledger_routes:
         app.include_router(module.router, dependencies=[Depends(_TOKEN)], responses=_ERRORS)
     add_type("text/javascript", ".js")  # Windows's registry may say otherwise
     app.mount("/", StaticFiles(packages=[("qiyao.web", "static")], html=True))

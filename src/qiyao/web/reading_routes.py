@@ -4,6 +4,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from qiyao.batch.sources import Source
 from qiyao.contracts.comparison import Change, compare
+from qiyao.contracts.contract import Contract
 from qiyao.news.finder import events_many
 from qiyao.web import schemas
 from qiyao.web.responses import Omit, as_json, contract_json
@@ -12,6 +13,7 @@ from qiyao.web.uploads import FILE_BODY, Uploads, form_body, sources_of
 
 router = APIRouter(prefix="/api", tags=["读取"])
 _VERSIONS = ("before", "after")
+VERSIONS_BODY = form_body(*_VERSIONS)
 
 
 class Changes(schemas.Schema):
@@ -30,14 +32,18 @@ def extract(uploads: Uploads, pool: PoolOf, omit: Omit) -> Response:
     return as_json({"contracts": [contract_json(contract, omit) for contract in pool.extract(sources_of(uploads))]})
 
 
-@router.post("/compare", openapi_extra=form_body(*_VERSIONS), response_model=Changes)
+@router.post("/compare", openapi_extra=VERSIONS_BODY, response_model=Changes)
 def compare_files(uploads: Uploads, pool: PoolOf) -> Response:
     """比对同一份合同的两个版本，与 `qiyao compare --format jsonl` 相同。"""
+    return as_json({"changes": [change.to_json() for change in compare(*read_versions(uploads, pool))]})
+
+
+def read_versions(uploads: Uploads, pool: PoolOf) -> tuple[Contract, Contract]:
     by_field = {upload.field: Source.at(upload.path).renamed(upload.name) for upload in uploads}
     if len(uploads) != len(_VERSIONS) or by_field.keys() != set(_VERSIONS):
         raise HTTPException(422, "请用表单上传 before 和 after 两个文件")
     before, after = pool.extract_whole(by_field[field] for field in _VERSIONS)
-    return as_json({"changes": [change.to_json() for change in compare(before, after)]})
+    return before, after
 
 
 @router.post("/events", response_model=schemas.Events)

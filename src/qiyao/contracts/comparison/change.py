@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from qiyao.contracts.labels import chinese_name
 from qiyao.schema.types import json_value
 
 Kind = Literal["changed", "added", "dropped", "moved"]
@@ -32,6 +33,13 @@ class Change:
     """OCR was unsure wherever the two versions differ."""
     before_place: Place | None = None
     after_place: Place | None = None
+
+    @property
+    def chinese(self) -> str:
+        """The name of the field or the clause."""
+        if not self.label:
+            return "其他文字"
+        return chinese_name(self.label) + ("条款" if self.part == "clause" else "")
 
     @property
     def remarks(self) -> list[str]:
