@@ -49,6 +49,51 @@ def test_a_check_fires_on_the_fault_alone(understand, code, markup, faulty, soun
     assert not found(sound)
 
 
+@pytest.mark.parametrize(
+    ("words", "fires"),
+    [
+        ("提交宜昌仲裁委员会仲裁，当事人也可依法向人民法院申请撤销仲裁裁决", False),
+        ("提交仲裁，也可以请求人民法院确认仲裁协议的效力", False),
+        ("申请仲裁，财产保全也可以向人民法院提出", False),
+        ("申请仲裁，或在仲裁前向法院申请临时禁令", False),
+        ("申请仲裁，裁决被撤销的可重新申请仲裁或向法院起诉", False),
+        ("上述地址用于接收法院或仲裁机构的文书", False),
+        ("16.3 仲裁或诉讼", False),
+        ("除正在进行仲裁或诉讼的部分外，其余条款继续履行", False),
+        ("执行本合同发生争议的，可申请仲裁或向法院起诉，并可申请财产保全", True),
+        ("履行过程中发生争议，可向法院起诉，也可提交宜昌仲裁委员会仲裁", True),
+        ("协商不成的，通过仲裁或诉讼解决", True),
+    ],
+)
+def test_a_court_counts_only_as_a_second_way_to_bring_the_dispute(understand, words, fires):
+    assert any(f.code == "arbitration-or-court" for f in understand(f"[[争议解决|{words}。]]").findings) == fires
+
+
+OTHER = "[[YNAME|三峡物流有限公司]]"
+
+
+@pytest.mark.parametrize(
+    ("markup", "fires"),
+    [
+        (NAMES + f"地址：东山大道1号（{OTHER}院内）", False),
+        (NAMES + f"乙方地址：东山大道1号\n（{OTHER}）", False),
+        (NAMES + f"债务人：{OTHER}", False),
+        (NAMES + f"债务人\n单位名称：{OTHER}", False),
+        (f"债务人：{OTHER}\n" + NAMES, False),
+        (NAMES + f"鉴于{OTHER}（以下简称债务人）向甲方借款", False),
+        (NAMES + f"乙方愿为{OTHER}提供保证", False),
+        (NAMES + f"收货单位\t{OTHER}", False),
+        (NAMES + f"乙方\n单位名称（章）：{OTHER}", True),
+        (NAMES + f"（以下无正文）\n{OTHER}（盖章）", True),
+        (NAMES + f"甲方（盖章）\t乙方（盖章）\n恒澜水务有限公司\t{OTHER}", True),
+        (f"[[JNAME|恒澜水务有限公司]]（甲方）与[[YNAME|瓯力阀门有限公司]]（以下简称乙方）约定\n乙方：{OTHER}", True),
+        (f"债权人：[[JNAME|恒澜水务有限公司]]\n保证人：[[YNAME|瓯力阀门有限公司]]\n保证人（盖章）：{OTHER}", True),
+    ],
+)
+def test_a_name_differs_only_from_one_that_is_given_as_the_same_party(understand, markup, fires):
+    assert any(finding.code == "party-mismatch" for finding in understand(markup).findings) == fires
+
+
 def test_a_check_is_silent_on_what_the_network_doubts(understand):
     assert not understand(NAMES + "户名：[[YBA|潘建瓯]]", score=0.5).findings
 

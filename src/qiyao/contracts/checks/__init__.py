@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from qiyao.contracts.checks import completeness, money, parties, tampering
+from qiyao.contracts.checks import completeness, disputes, money, parties, tampering
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.deal import Reading
 
@@ -20,7 +20,7 @@ _CHECKS = [
     parties.tax_id,
     parties.more_parties,
     parties.copies,
-    completeness.arbitration_or_court,
+    disputes.arbitration_or_court,
     completeness.date_order,
     completeness.blank,
     tampering.tracked_changes,

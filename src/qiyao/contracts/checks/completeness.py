@@ -12,17 +12,6 @@ from qiyao.document import GAP
 from qiyao.schema.types import Date
 from qiyao.values import is_impossible_date
 
-_FORMAL = {"arbitration", "litigation"}
-_COURT = "(?:法院|起诉|诉讼)"
-_ON_EITHER = r"(?:(?!不服|否则|不成)[^。;\n]){0,30}?(?:或|[也亦]可)(?:(?!执行|保全|不服)[^。;\n]){0,30}?"
-_EITHER = re.compile(rf"仲裁{_ON_EITHER}{_COURT}(?!.{{0,6}}(?:执行|保全))|{_COURT}{_ON_EITHER}仲裁")
-_NO_CHOICE_GIVEN = re.compile(
-    "(?:仲裁|诉讼|起诉)(?:费|期间|过程|程序|文书|阶段)|裁决或|[没未][有在]?.{0,8}(?:约定|订立|达成)|另行|无效|[√☑]|/仲裁|/人民法院"
-    "|农村土地|劳动"  # these arbitrations lead on to a court by statute
-)
-_NO_CHOICE = re.compile(rf"(?:第|下列|以下)[ {GAP}(【\[/]{{1,5}}[)】\]]?[ {GAP}]?[种项]|第[种项]")
-_TICK = re.compile(r"[☑√■]|第[\s(【]*[1-9一二三][\s)】]*[种项](?!进行)")
-
 _EMPTY = rf"[ {GAP}]"
 _BLANKS = {
     "party_a_name": rf"^(?:甲方|买方|需方|买受人|承租[方人]|委托[方人])(?:\([^()\n]{{1,10}}\))?:{_EMPTY}?(?=$|乙方)",
@@ -38,27 +27,6 @@ _EXPECTED_WORDS = {
     "breach": "违约|赔|罚|滞纳",
     "dispute": TOPICS["dispute"] + "|法院|诉|协商",
 }
-
-
-def _methods(reading: Reading) -> set[str | None]:
-    return {method.value for method in reading.contract.dispute_method}
-
-
-def arbitration_or_court(reading: Reading) -> Iterator[Finding]:
-    if "dispute_method" in reading.contract.corrected and not _methods(reading) >= _FORMAL:
-        return
-    provision = "最高人民法院关于适用仲裁法若干问题的解释第七条"
-    for sentence in reading.sentences("dispute"):
-        if (either := _EITHER.search(sentence[0])) and not _NO_CHOICE_GIVEN.search(sentence[0]):
-            place = reading.prose.to_original(sentence.start() + either.start(), sentence.start() + either.end())
-            message = "争议既可以仲裁也可以起诉，这样的仲裁约定可能无效（不影响合同其余部分）"
-            yield Finding("arbitration-or-court", "warning", message, (place,), provision)
-            return
-    clauses = [clause for clause in reading.contract.clauses if clause.label == "dispute"]
-    text = "".join(reading.view.text[slice(*reading.view.from_original(c.start, c.end))] for c in clauses)
-    is_open = _NO_CHOICE.search(text) or text.count("□") > 1
-    if is_open and not _TICK.search(text) and "仲裁" in text and re.search(_COURT, text):
-        yield Finding("arbitration-or-court", "warning", "仲裁和诉讼两个选项都没有选定", spans(*clauses), provision)
 
 
 def date_order(reading: Reading) -> Iterator[Finding]:

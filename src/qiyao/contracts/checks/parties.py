@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from qiyao.contracts.checks.evidence import SURE, spans, sure
+from qiyao.contracts.checks.titles import Titles
 from qiyao.contracts.deal import Reading
+from qiyao.contracts.field import Span
 from qiyao.contracts.finding import Finding
 from qiyao.document import HAN, bare, tidy
 from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, party_label
 from qiyao.values import is_credit_code
 
 _LONGEST_PERSON = 4  # a person who signs may be a representative, or one of two tenants
+_MOST_NAMES = 40
 _SIGNS_TOO = re.compile(r"丙方(?:\([^()\n]{1,12}\))*[:\t]|丙方\(.{0,3}章\)|称[为“ ]*丙方")
 _PERSONAL_NUMBER = re.compile(r"[0-9]{6}(?:19|20)[0-9]{2}[01][0-9][0-3][0-9]{4}[0-9X]")
 
@@ -34,11 +38,18 @@ def party_mismatch(reading: Reading) -> Iterator[Finding]:
     mentions = (reading.contract.mentions(party_label(side, "name")) for side in MAIN_SIDES)
     both = [[span for span in names if span.score >= SURE] for names in mentions]
     for side, names, others in zip(MAIN_SIDES, both, reversed(both), strict=True):
-        is_person = [len(bare(name.text)) <= _LONGEST_PERSON for name in names]
-        rivals = (name for name, person in zip(names, is_person, strict=True) if not person and not is_person[0])
-        if others and (other := next((name for name in rivals if _differ(names[0].text, name.text)), None)):
-            message = f"{SIDE_NAMES[side]}的名称前后不一致：“{tidy(names[0].text)}”和“{tidy(other.text)}”"
-            yield Finding("party-mismatch", "warning", message, spans(names[0], other))
+        if not others or not any(_are_rivals(names[0], name) for name in names):
+            continue
+        titles = Titles(reading.view)
+        for first, other in combinations(names[:_MOST_NAMES], 2):
+            if _are_rivals(first, other) and titles.agree(first, other, side):
+                message = f"{SIDE_NAMES[side]}的名称前后不一致：“{tidy(first.text)}”和“{tidy(other.text)}”"
+                yield Finding("party-mismatch", "warning", message, spans(first, other))
+                break
+
+
+def _are_rivals(first: Span, other: Span) -> bool:
+    return all(len(bare(name.text)) > _LONGEST_PERSON for name in (first, other)) and _differ(first.text, other.text)
 
 
 def tax_id(reading: Reading) -> Iterator[Finding]:
