@@ -45,3 +45,8 @@ def test_a_white_box_and_a_note_replace_a_value(raw_pdf):
     )
     assert "".join(document.text.split()) == "Total:900.00"
     assert [erasure.text for erasure in document.erasures] == ["300.00"]
+
+
+def test_a_form_that_only_adobes_reader_draws_is_reported(raw_pdf):
+    data = raw_pdf(KEY, catalogue="/NeedsRendering true/AcroForm<</Fields[]/XFA 5 0 R>>", objects=[("", "<xdp/>")])
+    assert "XFA" in read(data).problems[0]

@@ -2,12 +2,14 @@
 
 from math import cos, radians, sin
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from qiyao.document import Erasure
 from qiyao.readers import read
+from qiyao.readers.layout import Sheet, lay_out
 
 HEIGHT = 500
 
@@ -142,6 +144,18 @@ def test_a_seal_adds_no_words_and_hides_none(raw_pdf, seal, colour):
     assert (document.text, document.erasures) == ("Account: 4871639205\n", ())
 
 
+def test_a_red_frame_across_the_text_is_no_table_and_no_strike(raw_pdf):
+    below = words("Bank: Harbour Branch", 108, 385) + words("Tel: 0536-8217465", 108, 370)
+    document = read(raw_pdf(f"{KEY}{NEW}{below} 1 0 0 RG 130 355 60 48 re S"))
+    assert document.text == "Account: 4871639205\nBank: Harbour Branch\nTel: 0536-8217465\n"
+
+
+@pytest.mark.parametrize(("length", "text"), [(40, "甲方恒澜水务\n"), (50, "务\n")])
+def test_in_a_scan_a_short_line_may_be_the_rim_of_a_seal(length, text):
+    glyphs = np.array([[50 + 10 * index, 100, 60 + 10 * index, 110, 0.99] for index in range(6)])
+    assert lay_out([Sheet("甲方恒澜水务", glyphs, 370, HEIGHT, [(50, 104, 50 + length, 106)])]).text == text
+
+
 def test_red_print_is_no_seal(raw_pdf):
     assert read(raw_pdf(f"{KEY} 1 0 0 rg 1 0 0 RG 140 370 80 60 re S {NEW}")).text == "Account: 4871639205\n"
 
@@ -169,3 +183,10 @@ def test_whatever_a_page_draws_its_offsets_lie_in_the_text(raw_pdf, without_ocr,
     assert len(document.glyphs) == len(document.text)
     assert all(0 <= erasure.offset <= len(document.text) for erasure in document.erasures)
     assert all(document.text[cell.end] in "\t\n" for table in document.tables for row in table for cell in row)
+
+
+@pytest.mark.parametrize(("retyped", "erased"), [("5329088172", []), ("5329088173", ["5329088172"])])
+def test_words_that_are_covered_and_typed_again_are_no_erasure(raw_pdf, retyped, erased):
+    in_halves = words(retyped[:5]) + words(retyped[5:], x=177.8)
+    document = read(raw_pdf(f"{KEY}{OLD} 1 g {PATCH} 0 g {in_halves}"))
+    assert (document.text, [erasure.text for erasure in document.erasures]) == (f"Account: {retyped}\n", erased)

@@ -189,3 +189,9 @@ def test_a_glyph_that_its_font_maps_to_no_real_character_is_not_dropped_in_silen
 def test_without_ocr_a_scanners_text_is_kept_in_doubt(without_ocr):
     document = read((HARD_CASES / "scan-wrong-hidden-text.pdf").read_bytes())
     assert (document.text[:8], document.confidence(0, 8), len(document.problems)) == ("冷库设备采购合同", 0.5, 1)
+
+
+def test_a_scan_that_cannot_be_decoded_is_no_blank_page(raw_pdf):
+    picture = ("/Subtype/Image/Width 80/Height 60/BitsPerComponent 8/ColorSpace/DeviceGray/Filter/DCTDecode", "broken")
+    data = raw_pdf("842 0 0 595 0 0 cm /Scan Do", resources="/XObject<</Scan 5 0 R>>", objects=[picture])
+    assert read(data).problems == ("第 1 页的图片已损坏，无法读取",)

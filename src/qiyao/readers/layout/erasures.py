@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from qiyao.document.document import CONFIDENCE
 from qiyao.readers.layout.lines import Glyphs
 from qiyao.readers.layout.sheet import Array, Indexes, Mask, Rectangle, Sheet, as_boxes
 from qiyao.readers.layout.tables import Grid
 
 _HIGHEST, _LOWEST = 0.3, 0.7  # of a character's height, from its top: an underline is lower
 _OVERSHOOT = 2.0  # ems by which a strike may pass the words; a longer line is a rule that the words have strayed onto
+_SHORTEST_SCANNED = 4.8  # ems: in a black and white scan, the top of a seal's rim is nearly straight for less
 _LOWEST_ROW = 1.4  # ems
 _MOST_STRIKES = 2000
 
@@ -35,6 +37,8 @@ def find_struck(sheet: Sheet, glyphs: Glyphs, grid: Grid) -> Mask:
     for start, height, end in _free_lines(as_boxes(sheet.rules), grid, glyphs.em)[:_MOST_STRIKES].tolist():
         crossed = (highest < height) & (height < lowest) & (start < x) & (x < end)
         if not any(sheet.text[index].isalnum() for index in glyphs.visible[crossed].tolist()):
+            continue
+        if end - start < _SHORTEST_SCANNED * glyphs.em and sheet.glyphs[glyphs.visible[crossed], CONFIDENCE].min() < 1:
             continue
         overshoot = max(left[crossed].min() - start, end - right[crossed].max())
         in_table = ((grid.uprights[:, 1] < height) & (height < grid.uprights[:, 2])).any()

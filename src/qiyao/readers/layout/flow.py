@@ -14,6 +14,7 @@ _KEY_IN_PROSE = re.compile(r"[^：:]*[：:].*[，。；]|[^：:]*[大小]写")
 _HALF_A_KEY = re.compile(r" [\u4e00-\u9fff]$")
 _UNBREAKABLE = re.compile(r"[!-~]+|.[，。；：、）”》]?")
 _FILLED_BLANK = re.compile(r"\d_?\|_?(?:[年月日%％份]|万?元(?![\u4e00-\u9fff]))|[年月于第]\|_?\d")
+_DATE_LINE = re.compile(r"\d{4} ?年 ?\d{1,2} ?月 ?\d{1,2} ?日")  # as under a signature
 _DRAWN = re.compile(r"[\u2500-\u2524\u252b]")  # a table typed in box-drawing characters marks its own columns
 _LONE = re.compile(r"(?:[\u4e00-\u9fff] +)*[\u4e00-\u9fff]")
 FIGURE = re.compile(r"[-¥￥$]?[,.]?\d+(?:[,.]\d+)*[,.]?[%％元]?")
@@ -21,6 +22,7 @@ FIGURE = re.compile(r"[-¥￥$]?[,.]?\d+(?:[,.]\d+)*[,.]?[%％元]?")
 _WHOLE_NUMBER = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?")
 _SENTENCE_END = tuple("。；;！？")
 _ALIGNED = 0.6  # ems
+_NARROWEST_LETTER, _WIDEST_LETTER = 0.55, 0.75  # ems
 _MOST_LEADING = 3.2  # ems from one line of a paragraph to the next
 _CUT_FIGURE_ROOM = 4.0  # ems: a narrow cell breaks a figure at its comma or point, well short of the edge
 _NARROW_CELL = 8.0  # ems
@@ -121,11 +123,22 @@ def _wraps_onto(last: Piece, room: float, piece: Piece, em: float) -> bool:
     is_key = _KEY.match(piece.text) and not _KEY_IN_PROSE.match(piece.text) and not _HALF_A_KEY.search(last.text)
     if is_key or _NUMBERING.match(piece.text) or (last.text.endswith("日") and re.match(r"\d{4}年", piece.text)):
         return False
+    if _DATE_LINE.fullmatch(piece.text) and not last.text.endswith(("于", "至", "自", "在", "为", "：")):
+        return room < em
     if last.text[-1].isdigit() and piece.text[0].isdigit():
         return room < em
+    return room < (min(_first_word_width(piece, em), 14) + 0.5) * em
+
+
+def _first_word_width(piece: Piece, em: float) -> float:
+    """In ems. Latin letters are as wide as the piece leaves room for beside its Chinese characters."""
     word = _UNBREAKABLE.match(piece.text)
-    needed = sum(0.55 if character.isascii() else 1 for character in word[0]) if word else 1
-    return room < (min(needed, 14) + 0.5) * em
+    letters = sum(map(str.isascii, word[0])) if word else 0
+    if not word or not letters:
+        return len(word[0]) if word else 1
+    narrow = sum(map(str.isascii, piece.text))
+    width = ((piece.right - piece.left) / em - (len(piece.text) - narrow)) / narrow
+    return len(word[0]) - letters + letters * min(max(width, _NARROWEST_LETTER), _WIDEST_LETTER)
 
 
 def _figure_wraps(start: str, rest: str, room: float) -> bool:

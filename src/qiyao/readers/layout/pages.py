@@ -6,7 +6,7 @@ from itertools import groupby, repeat
 
 import numpy as np
 
-from qiyao.document import Document, Erasure
+from qiyao.document import Document, Erasure, fold
 from qiyao.readers import limits
 from qiyao.readers.layout.erasures import find_struck, neighbours, without_strikes
 from qiyao.readers.layout.flow import Placed
@@ -92,9 +92,11 @@ def _document(pages: Sequence[_Page], problems: tuple[str, ...]) -> Document:
     writer = Writer(characters, np.concatenate([*(page.struck for page in pages), [False]]))
     writer.write(_blocks(_in_reading_order(pages)))
     glyphs = [np.insert(page.sheet.shown_glyphs(), 5, page.number, axis=1) for page in pages]
-    erasures = sorted([*writer.erasures, *_covered(pages, writer.order)], key=lambda erasure: erasure.offset)
+    text = "".join([characters[number] for number in writer.order])
+    covered = [erasure for erasure in _covered(pages, writer.order) if not _is_redrawn(erasure, text)]
+    erasures = sorted([*writer.erasures, *covered], key=lambda erasure: erasure.offset)
     return Document(
-        "".join([characters[number] for number in writer.order]),
+        text,
         np.vstack([*glyphs, np.full((len(_ADDED), 6), np.nan)], dtype=np.float32)[writer.order],
         problems,
         tables=tuple(writer.tables),
@@ -124,6 +126,13 @@ def _right_edge(lines: list[Line], width: float) -> float:
         if longest - third < lines[0].em and longest > 0.6 * width:
             return longest
     return max([width - min((line.left for line in lines), default=0), *ends[:1]])
+
+
+def _is_redrawn(erasure: Erasure, text: str) -> bool:
+    """Editors cover a line to type it again, and scanners lay a picture of words over those words."""
+    words = "".join(fold(erasure.text).split())
+    nearby = text[max(erasure.offset - 2, 0) : erasure.offset + 2 * len(words)]
+    return "".join(fold(nearby).split()).find(words) in (0, 1, 2)
 
 
 def _covered(pages: Sequence[_Page], order: list[int]) -> Iterator[Erasure]:

@@ -9,10 +9,11 @@ from pypdfium2 import PdfMatrix, raw
 
 from qiyao.readers.layout.sheet import Rectangle
 from qiyao.readers.pdf.calls import Handle, api, handle_of
-from qiyao.readers.pdf.paths import THIN, box_of, path_outline, read_outline, thickness
+from qiyao.readers.pdf.paths import THIN, Outline, box_of, path_outline, read_outline, thickness
 
 _WORD_HIGH = 8.0  # points: a stroke that keeps within this height may be a strike-out drawn by hand
 _BOLDEST_RULE = 6.0  # points: a wider stroke is a brush
+_RED = 110  # of 255, above the other channels: the brown of an invoice's rules has less
 _EVERYWHERE: Rectangle = (-1e9, -1e9, 1e9, 1e9)
 _NOWHERE: Rectangle = (1e9, 1e9, -1e9, -1e9)
 _OPTIONAL_CONTENT = "OC\0".encode("utf-16-le")
@@ -110,7 +111,7 @@ class Drawing:
         matrix = _matrix(handle).multiply(outer)
         outline = path_outline(handle, matrix)
         width = _stroke_width(handle, matrix) if stroked else 0
-        if width <= _BOLDEST_RULE:
+        if width <= _BOLDEST_RULE and not (stroked and _is_stamps_frame(handle, outline)):
             self.rules += outline.rules(bool(stroked))
         if outline.is_rectangle and width <= THIN and all(thickness(box_of(part)) <= THIN for part in outline.parts):
             return
@@ -136,6 +137,14 @@ def _colour(handle: Handle, stroked: bool = False) -> Colour:
     channels = [ctypes.c_uint(level) for level in (0, 0, 0, 255)]
     (api.FPDFPageObj_GetStrokeColor if stroked else api.FPDFPageObj_GetFillColor)(handle, *map(ctypes.byref, channels))
     return Colour(*(channel.value for channel in channels))
+
+
+def _is_stamps_frame(handle: Handle, outline: Outline) -> bool:
+    """A red box is stamped or drawn onto the text. It makes no cell, and strikes nothing out."""
+    if len(outline.parts) != 1 or len(outline.parts[0]) < 4 or thickness(box_of(outline.parts[0])) < 2 * _WORD_HIGH:
+        return False
+    colour = _colour(handle, stroked=True)
+    return colour.red - max(colour.green, colour.blue) > _RED
 
 
 def _matrix(handle: Handle) -> PdfMatrix:

@@ -51,7 +51,7 @@ def find_unmapped(characters: Characters, shown: Mask) -> Mask:
 def inked_spaces(characters: Characters) -> Mask:
     """A space that leaves ink is some other character, in a font whose map is missing or wrong."""
     inked = np.zeros(len(characters.codes), bool)
-    spaces = np.flatnonzero(characters.is_space & characters.is_drawn)
+    spaces = np.flatnonzero(characters.is_space & characters.is_drawn & (characters.lightness < 255))
     for index in spaces[_has_ink(characters.ink_boxes(spaces))].tolist() if len(spaces) else ():
         inked[index] = _is_embedded(characters, characters.owners[index])
     return inked

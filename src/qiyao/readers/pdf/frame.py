@@ -19,7 +19,7 @@ class Frame:
     """The coordinates of a sheet: the page turned clockwise by some quarter turns, with y running down."""
 
     def __init__(self, page: Any, quarter_turns: int, pictures: list[Handle]) -> None:
-        self._page, self._unchecked_pictures = page, pictures
+        self._page, self._unchecked_pictures = page, list(pictures)
         self._from_pdf, (self.width, self.height) = _turned(page, quarter_turns)
         self.point = point_of(self.width, self.height)
         self.to_page = composed(inverted(self._from_pdf), _turned(page, page.get_rotation() // 90)[0])
@@ -29,7 +29,8 @@ class Frame:
 
     def draw(self, box: Rectangle, scale: float, paper: int = 255) -> Picture:
         """In RGB, on paper of that shade."""
-        self._check_pictures()
+        while self._unchecked_pictures:
+            _check_size(self._unchecked_pictures.pop())
         left, top, right, bottom = box
         width, height = max(ceil((right - left) * scale), 1), max(ceil((bottom - top) * scale), 1)
         (a, c, e), (b, d, f) = (inverted(self.to_page) - [[0, 0, left], [0, 0, top]]) * scale
@@ -39,11 +40,19 @@ class Frame:
             raw.FPDF_RenderPageBitmapWithMatrix(bitmap, self._page, matrix, clip, raw.FPDF_REVERSE_BYTE_ORDER)
             return np.array(bitmap.to_numpy(), np.uint8)
 
-    def _check_pictures(self) -> None:
-        while self._unchecked_pictures:
-            width, height = ctypes.c_uint(), ctypes.c_uint()
-            api.FPDFImageObj_GetImagePixelSize(self._unchecked_pictures.pop(), *map(ctypes.byref, (width, height)))
-            limits.PIXELS.check(width.value * height.value)
+
+def _check_size(picture: Handle) -> None:
+    width, height = ctypes.c_uint(), ctypes.c_uint()
+    api.FPDFImageObj_GetImagePixelSize(picture, ctypes.byref(width), ctypes.byref(height))
+    limits.PIXELS.check(width.value * height.value)
+
+
+def is_damaged(picture: Handle) -> bool:
+    """PDFium draws nothing for a picture that it cannot decode, and says nothing either."""
+    _check_size(picture)
+    bitmap = api.FPDFImageObj_GetBitmap(picture)
+    api.FPDFBitmap_Destroy(bitmap)
+    return not bitmap
 
 
 @contextmanager

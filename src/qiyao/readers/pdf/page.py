@@ -14,7 +14,7 @@ from qiyao.readers.pdf.annotations import Note, typeset
 from qiyao.readers.pdf.characters import Characters
 from qiyao.readers.pdf.drawing import Drawing, Paint
 from qiyao.readers.pdf.fonts import find_unmapped, has_lost_characters, inked_spaces
-from qiyao.readers.pdf.frame import Frame, left_out
+from qiyao.readers.pdf.frame import Frame, is_damaged, left_out
 from qiyao.readers.pdf.seals import find_seal_text, without_seals
 from qiyao.readers.pdf.visibility import find_hidden
 
@@ -29,7 +29,9 @@ _UNCHECKED = 0.5  # the confidence of a scanner's own text layer
 def read_page(page: Any, notes: list[Note], forms_may_be_layers: bool) -> Sheet | str:
     drawing = Drawing(page, forms_may_be_layers)
     with closing(page.get_textpage()) as layer:
-        return _Page(page, drawing, Characters(layer, drawing.texts)).read(notes)
+        sheet = _Page(page, drawing, Characters(layer, drawing.texts)).read(notes)
+    is_empty = isinstance(sheet, Sheet) and not sheet.text
+    return "的图片已损坏，无法读取" if is_empty and any(map(is_damaged, drawing.pictures)) else sheet
 
 
 class _Page:

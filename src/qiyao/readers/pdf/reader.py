@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 import pypdfium2 as pdfium
+from pypdfium2 import raw
 
 from qiyao.document import Document
 from qiyao.readers.layout import Sheet, lay_out
@@ -34,6 +35,8 @@ def read_members(data: bytes, progress: Progress) -> tuple[Document, list[OtherF
     def sheets(members: Iterator[Opened | OtherFile | Refused]) -> Iterator[Sheet | str]:
         for member in members:
             if isinstance(member, Opened):
+                if member.pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
+                    problems.append("这是 XFA 动态表单，内容不在页面上。请用 Adobe Reader 打印成 PDF 后再试")
                 has_layers = bool(_LAYER_KEY.search(member.data))
                 for index in range(len(member.pdf)):
                     progress()
