@@ -1,5 +1,7 @@
 """`python check.py`: install qiyao and its tools into .venv, then lint, type-check and test it."""
 
+import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -13,11 +15,15 @@ STEPS = [
     ["ruff", "format", "--check", "."],
     ["mypy"],
     ["lint-imports"],
+    ["npm", "ci", "--no-audit", "--no-fund"],  # pip has brought Node
+    ["npm", "run", "lint"],
+    ["npm", "run", "types"],
     ["pytest", *sys.argv[1:]],
 ]
 
 if not TOOLS.exists():
     venv.create(TOOLS.parent, with_pip=True)
+os.environ["PATH"] = f"{TOOLS}{os.pathsep}{os.environ['PATH']}"  # npm's scripts call node and python by name
 for tool, *arguments in STEPS:
-    if status := subprocess.call([TOOLS / tool, *arguments], cwd=ROOT):
+    if status := subprocess.call([shutil.which(tool) or tool, *arguments], cwd=ROOT):
         sys.exit(status)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import pytest
+from lxml import html
 
 from qiyao.batch.job import extract_document
 from qiyao.document import Document
@@ -85,3 +86,18 @@ def test_only_photos_are_merged(clerk, photos, plain):
     with pytest.raises(InvalidValueError, match="第 4 号不是照片"):
         clerk.ledger.merge_photos([1, clerk.add(plain).id], PhotoReader())
     assert clerk.ledger.ids() == [1, 2, 3, 4]
+
+
+def test_the_html_report_shows_corrections_as_corrections(clerk, plain, tmp_path):
+    clerk.add(plain)
+    clerk.decide(1, "signing_place", "<b>武汉")
+    clerk.decide(1, "tax_rate", "")
+    clerk.decide(1, "payments/1/days", "15")
+    page = html.fromstring(clerk.ledger.export(tmp_path / "a.html").read_text("utf-8"))
+    rows = [[cell.text_content() for cell in row] for row in page.xpath("//table[@class='corrections']/tr[td]")]
+    assert rows == [
+        ["税率", "13%", "（已清空）"],
+        ["签订地点", "湖北省宜昌市", "<b>武汉"],
+        ["付款安排 1：天数", "", "15"],
+    ]
+    assert [span.text for span in page.find_class("overruled")] == ["湖北省宜昌市", "13%"]

@@ -6,13 +6,16 @@ from html import escape
 from importlib.resources import files
 from itertools import pairwise
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.field import Span
+from qiyao.contracts.field import Field
 from qiyao.contracts.labels import chinese_name
-from qiyao.exports.cells import Cell
+from qiyao.contracts.records import RECORD_TYPES
+from qiyao.exports.cells import Cell, cell_of
 from qiyao.exports.columns import STATUSES, file_cell
 from qiyao.exports.sheets import FINDINGS, ITEMS, OTHER_TERMS, PAYMENTS, SOURCES, Row, Sheet
+from qiyao.schema.specs import SPECS
 
 _HEAD = """<!doctype html>
 <html lang="zh-CN">
@@ -46,6 +49,7 @@ def _article(contract: Contract, prefix: str) -> Iterator[str]:
     if contract.status != "failed":
         panels = {name: list(sheet.rows(contract)) for name, sheet in _PANELS.items()}
         yield "<aside>"
+        yield from _corrections(contract)
         for name, rows in panels.items():
             yield from _table(name, _PANELS[name], rows, prefix) if rows else ()
         anchors = {row.span[0] for rows in panels.values() for row in rows if row.span}
@@ -55,13 +59,35 @@ def _article(contract: Contract, prefix: str) -> Iterator[str]:
     yield "</article>\n"
 
 
+def _corrections(contract: Contract) -> Iterator[str]:
+    """What people changed, beside the words that had been read for it."""
+    rows = []
+    for key in sorted(contract.corrected & SPECS.keys(), key=list(SPECS).index):
+        read = dict.fromkeys(span.text for span in contract.elements if span.label == key)
+        rows.append((SPECS[key].chinese, "、".join(read), _shown(contract.answers(key)) or "（已清空）"))
+    for kind in RECORD_TYPES.values():
+        for number, record in enumerate((record for record in contract.records if isinstance(record, kind)), 1):
+            typed = [field for field in record.decided.values() if not field.text and field.value is not None]
+            rows += [(f"{kind.chinese} {number}：{field.spec.chinese}", "", _shown([field])) for field in typed]
+    if rows:
+        yield '<h2>人工修改</h2><table class="corrections"><tr><th>项目</th><th>原来读到</th><th>改为</th>'
+        for name, before, after in rows:
+            yield f"<tr><td>{escape(name)}<td><del>{escape(before)}</del><td><ins>{escape(after)}</ins>"
+        yield "</table>"
+
+
+def _shown(fields: list[Field[Any]]) -> str:
+    currency = next((f"{field.currency} " for field in fields if field.currency not in (None, "CNY")), "")
+    return currency + cell_of(*fields).readable
+
+
 def _table(name: str, sheet: Sheet, rows: list[Row], prefix: str) -> Iterator[str]:
     shown = [
         (place, header)
         for place, header in enumerate(sheet.widths)
         if header not in _LEFT_OUT and any(row.cells[place].value is not None for row in rows)
     ]
-    yield f'<h2>{name}</h2><table class="{"findings" * (sheet is FINDINGS)}"><tr>'
+    yield f'<h2>{name}</h2><table class="{"findings" if sheet is FINDINGS else ""}"><tr>'
     yield from (f"<th>{header}</th>" for _, header in shown)
     for row in rows:
         yield "<tr>"
@@ -75,24 +101,44 @@ def _cell(cell: Cell, span: tuple[int, int] | None, prefix: str) -> str:
     return f'<td class="doubtful" title="把握不大，请核对">{content}' if cell.doubtful else f"<td>{content}"
 
 
+class _Mark(NamedTuple):
+    start: int
+    end: int
+    style: str
+    name: str = ""
+
+
+def _marks(contract: Contract) -> Iterator[_Mark]:
+    for clause in contract.clauses:
+        yield _Mark(clause.start, clause.end, "clause", chinese_name(clause.label))
+    for span in contract.elements:
+        if span.label not in contract.corrected:
+            yield _Mark(span.start, span.end, "element", chinese_name(span.label))
+        elif not any(field.start < span.end and span.start < field.end for field in contract.answers(span.label)):
+            yield _Mark(span.start, span.end, "overruled", f"原来读作{chinese_name(span.label)}，已人工修改")
+    for field in contract.values:
+        if field.spec.key in contract.corrected and field.text:
+            yield _Mark(field.start, field.end, "corrected", f"{field.spec.chinese}（人工修改）")
+    for finding in contract.open_findings:
+        yield from (_Mark(start, end, "finding") for start, end in finding.spans)
+
+
 def _marked(contract: Contract, anchors: set[int], prefix: str) -> Iterator[str]:
-    """Spans nest and overlap, so the text is cut at every edge and each piece is styled by what covers it."""
-    flagged = [Span("finding", "", *place, 1) for finding in contract.open_findings for place in finding.spans]
-    starting, clauses = defaultdict(list), {clause.label for clause in contract.clauses}
-    for span in (*contract.clauses, *contract.elements, *flagged):
-        starting[span.start].append(span)
-    edges = {0, len(contract.text), *anchors, *starting, *(span.end for spans in starting.values() for span in spans)}
-    covering: list[Span] = []
+    """Marks nest and overlap, so the text is cut at every edge and each piece is styled by what covers it."""
+    starting = defaultdict(list)
+    for mark in _marks(contract):
+        starting[mark.start].append(mark)
+    edges = {0, len(contract.text), *anchors, *starting, *(mark.end for marks in starting.values() for mark in marks)}
+    covering: list[_Mark] = []
     for start, end in pairwise(sorted(edges)):
-        covering = [span for span in covering if span.end > start] + starting.get(start, [])
-        yield from (
-            f'<i data-name="{escape(chinese_name(s.label))}"></i>'
-            for s in starting.get(start, [])
-            if s.label in clauses
-        )
-        kinds = {"clause" if s.label in clauses else "finding" if s.label == "finding" else "element" for s in covering}
-        names = "、".join(chinese_name(span.label) for span in covering if span.label != "finding")
-        attributes = {"id": f"{prefix}{start}" * (start in anchors), "class": " ".join(sorted(kinds)), "title": names}
+        opened = starting.get(start, [])
+        covering = [mark for mark in covering if mark.end > start] + opened
+        yield from (f'<i data-name="{escape(mark.name)}"></i>' for mark in opened if mark.style == "clause")
+        attributes = {
+            "id": f"{prefix}{start}" if start in anchors else "",
+            "class": " ".join(sorted({mark.style for mark in covering})),
+            "title": "、".join(mark.name for mark in covering if mark.name),
+        }
         written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items() if value)
         text = escape(contract.text[start:end])
         yield f"<span{written}>{text}</span>" if written else text

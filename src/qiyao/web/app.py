@@ -20,8 +20,10 @@ from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.errors import ConflictError, NotFoundError, QiyaoError
 from qiyao.ledger.ledger import Ledger
 from qiyao.runtime.folder import model_digest
-from qiyao.web import contract_routes, ledger_routes, paper_routes, reading_routes
+from qiyao.web import contract_routes, ledger_routes, paper_routes, reading_routes, review_routes, upload_routes
 from qiyao.web.guard import Guard
+from qiyao.web.intake import Intake
+from qiyao.web.pages import Pages
 from qiyao.web.responses import refusal
 from qiyao.web.schemas import Error
 
@@ -41,7 +43,12 @@ def create_app(ledger: Path, model: Path | None = None, token: str | None = None
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with Pool(model, default_jobs()) as pool:
             app.state.pool, app.state.ledger = pool, ledger
-            yield
+            app.state.pages, app.state.intake = Pages(), Intake(ledger, pool, default_jobs())
+            try:
+                yield
+            finally:
+                app.state.intake.stop()
+        app.state.intake.join()
 
     # FastAPI's own pages of docs would load from a CDN.
     app = FastAPI(title="契要", version=version("qiyao"), lifespan=lifespan, docs_url=None, redoc_url=None)
@@ -49,7 +56,7 @@ def create_app(ledger: Path, model: Path | None = None, token: str | None = None
     app.exception_handler(QiyaoError)(_explain_fault)
     app.exception_handler(RequestValidationError)(_explain_invalid_request)
     app.exception_handler(HTTPException)(_explain_status)
-    for module in reading_routes, paper_routes, contract_routes, ledger_routes:
+    for module in reading_routes, paper_routes, contract_routes, review_routes, upload_routes, ledger_routes:
         app.include_router(module.router, dependencies=[Depends(_TOKEN)], responses=_ERRORS)
     add_type("text/javascript", ".js")  # Windows's registry may say otherwise
     app.mount("/", StaticFiles(packages=[("qiyao.web", "static")], html=True))

@@ -1,6 +1,5 @@
 """Endpoints for the ledger's contracts."""
 
-from pathlib import PureWindowsPath
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Response
@@ -10,12 +9,12 @@ from qiyao.errors import NotFoundError
 from qiyao.ledger.editing import Decision
 from qiyao.ledger.overview import SearchResult
 from qiyao.ledger.storage.search import Query
-from qiyao.readers.pictures import page_picture, page_sizes
 from qiyao.web import schemas
+from qiyao.web.originals import as_one_file
 from qiyao.web.reading_routes import Changes
 from qiyao.web.responses import Omit, as_json, binary, contract_json, download
 from qiyao.web.review_sheet import ReviewSheet, review_sheet
-from qiyao.web.service import LedgerOf, PoolOf
+from qiyao.web.service import LedgerOf, PagesOf, PoolOf
 from qiyao.web.uploads import FILE_BODY, Uploads, sources_of
 
 router = APIRouter(prefix="/api/contracts", tags=["台账"])
@@ -72,20 +71,19 @@ def compare_entries(id: Id, later: Id, ledger: LedgerOf) -> Response:
 
 @router.get("/{id}/file", **binary())
 def original(id: Id, ledger: LedgerOf) -> Response:
-    """原文件。由多张照片组成的合同只给第一张。"""
-    name, files = ledger.original(id)
-    return download(files[0], PureWindowsPath(name).name)
+    """原文件。由多张照片组成的合同是一个 zip 压缩包。"""
+    return download(*as_one_file(*ledger.original(id)))
 
 
 @router.get("/{id}/pages")
-def pages(id: Id, ledger: LedgerOf) -> list[tuple[float, float]]:
+def pages(id: Id, ledger: LedgerOf, pages: PagesOf) -> list[tuple[float, float]]:
     """每一页的宽和高。只有 PDF 和图片有页面。"""
-    return page_sizes(ledger.original(id)[1])
+    return pages.sizes(ledger, id)
 
 
 @router.get("/{id}/pages/{number}", **binary("image/jpeg"))
-def page(id: Id, number: int, ledger: LedgerOf) -> Response:
+def page(id: Id, number: int, ledger: LedgerOf, pages: PagesOf) -> Response:
     """一页的 JPEG 图片，从 1 数起。"""
-    if picture := page_picture(ledger.original(id)[1], number):
+    if picture := pages.picture(ledger, id, number):
         return Response(picture, media_type="image/jpeg")
     raise NotFoundError(f"没有第 {number} 页")

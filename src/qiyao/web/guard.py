@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from hmac import compare_digest
+from importlib.resources import files
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from qiyao.readers import limits
@@ -22,7 +23,11 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _MOST_JSON_BYTES = 32 * 2**20
-_MOST_FILES = {"/api/extract": 1, "/api/contracts": 1, "/api/compare": 2}  # of the largest size
+_MOST_FILES = {  # of the largest size
+    **dict.fromkeys(["/api/extract", "/api/contracts", "/api/uploads/file"], 1),
+    **dict.fromkeys(["/api/compare", "/api/compare/docx", "/api/compare/html", "/api/compare/shown"], 2),
+}
+_LOCKED_PAGE_NEEDS = {"/icon.svg", "/styles/base.css", "/styles/controls.css", "/styles/locked.css"}
 _FORM_BYTES = 2**16  # what a multipart form adds to its files
 
 
@@ -31,6 +36,12 @@ def is_loopback(host: str) -> bool:
         return host == "localhost" or ip_address(host).is_loopback
     except ValueError:
         return False
+
+
+def _locked_page(was_tried: bool) -> Response:
+    """It asks for the token."""
+    page = (files("qiyao.web") / "static" / "locked.html").read_text("utf-8")
+    return HTMLResponse(page.replace('role="alert" hidden', 'role="alert"') if was_tried else page, 401)
 
 
 @dataclass
@@ -69,15 +80,17 @@ class Guard:
             welcome = RedirectResponse("./", 303)
             welcome.set_cookie(_COOKIE, token, httponly=True, samesite="lax")
             return welcome
-        return (
-            None if any(others) else refusal(401, "unauthorized", "需要口令：请用 qiyao serve 启动时显示的完整地址打开")
-        )
+        if any(others) or request.scope["path"] in _LOCKED_PAGE_NEEDS:
+            return None
+        if request.scope["path"] in ("/", "/index.html"):
+            return _locked_page(was_tried="token" in request.query_params)
+        return refusal(401, "unauthorized", "需要口令：请用 qiyao serve 启动时显示的完整地址打开")
 
     def _for_size(self, request: Request) -> Response | None:
         if "transfer-encoding" in request.headers:
             return refusal(411, "length-required", "请求要带 Content-Length")
         length = int(request.headers.get("content-length", 0))
-        if files := _MOST_FILES.get(request.scope["path"]):
-            is_too_large = length > files * limits.FILE_BYTES.most + _FORM_BYTES
+        if count := _MOST_FILES.get(request.scope["path"]):
+            is_too_large = length > count * limits.FILE_BYTES.most + _FORM_BYTES
             return refusal(413, "too-large", limits.FILE_BYTES.refusal) if is_too_large else None
         return refusal(413, "too-large", "请求超过 32 MB 的上限") if length > _MOST_JSON_BYTES else None

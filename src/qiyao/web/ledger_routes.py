@@ -12,6 +12,7 @@ from qiyao.ledger.adding import OUTCOMES
 from qiyao.ledger.backup import backup_name
 from qiyao.ledger.dues import DUE_KINDS
 from qiyao.ledger.overview import DIRECTIONS
+from qiyao.ledger.settings_edits import SettingsEdit
 from qiyao.ledger.storage.settings import Settings
 from qiyao.news.files import read_reports
 from qiyao.news.finder import events_many
@@ -45,6 +46,13 @@ def settings(ledger: LedgerOf) -> Settings:
 def change_settings(change: SettingsChange, ledger: LedgerOf) -> None:
     """去掉一个自定义列只是不再显示它，填过的内容还在。"""
     ledger.configure(**change.model_dump(exclude_none=True))
+
+
+@router.post("/settings/edits")
+def edit_settings(edit: SettingsEdit, ledger: LedgerOf) -> Settings:
+    """只改一项，别的保持现状。改列名时，填过的内容跟着走。"""
+    ledger.edit_settings(edit)
+    return ledger.settings
 
 
 @router.get("/wording")

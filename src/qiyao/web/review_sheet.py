@@ -1,12 +1,12 @@
 """One entry as the review page shows it. All wording is settled here, so that the page only lays it out."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from qiyao.contracts.field import Field
 from qiyao.contracts.finding import SEVERITIES, Finding
 from qiyao.contracts.labels import chinese_name
-from qiyao.contracts.records import RECORD_TYPES, Record
+from qiyao.contracts.records import RECORD_TYPES, Item, Payment, Record
 from qiyao.document import Box
 from qiyao.exports.cells import cell_of, part_cell, shown_value
 from qiyao.ledger.editing import NEW
@@ -14,7 +14,19 @@ from qiyao.ledger.entry import Entry
 from qiyao.ledger.history import ShownChange, shown_change, shown_record
 from qiyao.ledger.ledger import Ledger
 from qiyao.schema.specs import SIDE_NAMES, SPECS, Spec
-from qiyao.schema.types import Choice
+from qiyao.schema.types import LEDGER_ID, Choice
+
+_HEADINGS = {
+    "document": "合同",
+    "element": "合同",
+    "role": "合同",
+    "reference": "引用与变更",
+    "performance": "履行",
+    "own": "自定义列",
+}
+_OTHER_HEADING = "其他约定"
+_ENTERED_GROUPS = "performance", "own"
+_COMMON_RECORDS = Item, Payment
 
 
 @dataclass(frozen=True)
@@ -29,16 +41,24 @@ class Row:
     key: str
     name: str
     value: str
+    kind: Literal["field", "record", "removed", "adder"] = "field"
+    """A `record` is an item, a payment or the like. An `adder` has the parts of a record that a person may add."""
     doubtful: bool = False
     decided: bool = False
+    corrected: bool = False
     is_read: bool = True
     """Else only a person can know it."""
+    is_optional: bool = False
+    """It says nothing, and is shown only on request."""
+    type: str = "text"
+    """Chooses the editor: the name of the field's type, or `contract` for another contract of the ledger."""
     choices: list[str] = field(default_factory=list)
+    several: bool = False
+    currency: str | None = None
+    """For an amount that has a currency of its own. `value` is without it."""
     example: str = ""
     places: list[TextPlace] = field(default_factory=list)
-    is_record: bool = False
     parts: list["Row"] = field(default_factory=list)
-    """Of an item or a payment, unless a person has removed it."""
 
 
 @dataclass(frozen=True)
@@ -73,6 +93,8 @@ class ReviewSheet:
     problems: tuple[str, ...]
     text: str
     title: str
+    is_blank: bool
+    """Nothing was read, and nobody has entered anything that a contract says."""
     groups: list[Group]
     clauses: list[ShownClause]
     findings: list[ShownFinding]
@@ -87,6 +109,7 @@ def review_sheet(ledger: Ledger, entry: Entry) -> ReviewSheet:
         entry.problems,
         entry.text,
         cell_of(entry.title).readable or entry.source,
+        not any(field.spec.group == "element" for field in entry.values),
         _groups(entry, ledger.settings.own_fields),
         [ShownClause(chinese_name(clause.label), clause.start, clause.end) for clause in entry.clauses],
         [_finding(finding, entry) for finding in entry.findings],
@@ -95,19 +118,15 @@ def review_sheet(ledger: Ledger, entry: Entry) -> ReviewSheet:
 
 
 def _groups(entry: Entry, own_fields: list[Spec]) -> list[Group]:
-    def group(name: str, specs: list[Spec]) -> Group:
-        return Group(name, [_field_row(spec, entry) for spec in specs])
-
-    def common(*groups: str) -> list[Spec]:
-        return [spec for spec in SPECS.values() if spec.group in groups and not spec.side]
-
-    return [
-        group("合同", common("document", "element", "role")),
-        *(group(name, [spec for spec in SPECS.values() if spec.side == side]) for side, name in SIDE_NAMES.items()),
-        *(Group(kind.chinese, _record_rows(kind, entry)) for kind in RECORD_TYPES.values()),
-        group("其他约定", common("term", "reference")),
-        group("履行", common("performance") + own_fields),
-    ]
+    """Every field and every kind of record has a place, whatever is added to the table of fields."""
+    headings = "合同", *SIDE_NAMES.values(), *(kind.chinese for kind in RECORD_TYPES.values()), _OTHER_HEADING
+    rows: dict[str, list[Row]] = {heading: [] for heading in headings}
+    for spec in *SPECS.values(), *own_fields:
+        heading = SIDE_NAMES[spec.side] if spec.side else _HEADINGS.get(spec.group, _OTHER_HEADING)
+        rows.setdefault(heading, []).append(_field_row(spec, entry))
+    for kind in RECORD_TYPES.values():
+        rows[kind.chinese] += _record_rows(kind, entry)
+    return [Group(*group) for group in rows.items()]
 
 
 def _places(entry: Entry, *ranges: tuple[int, int]) -> list[TextPlace]:
@@ -115,16 +134,17 @@ def _places(entry: Entry, *ranges: tuple[int, int]) -> list[TextPlace]:
 
 
 def _editable(key: str, spec: Spec, fields: list[Field[Any]], entry: Entry) -> Row:
-    cell, is_one_choice = cell_of(*fields), isinstance(spec.type, Choice) and not spec.several
-    currency = next((field.currency for field in fields if field.currency not in (None, "CNY")), None)
+    cell = cell_of(*fields)
+    currencies = [field.currency for field in (*fields, entry.total) if field and field.currency]
     return Row(
         key,
         spec.chinese,
-        f"{currency} {cell.readable}" if currency else cell.readable,
-        cell.doubtful,
-        choices=[option.chinese for option in spec.type.options]
-        if isinstance(spec.type, Choice) and is_one_choice
-        else [],
+        cell.readable,
+        doubtful=cell.doubtful,
+        type="contract" if spec.type is LEDGER_ID else spec.type.name,
+        choices=[option.chinese for option in spec.type.options] if isinstance(spec.type, Choice) else [],
+        several=spec.several,
+        currency=next(iter(currencies), "CNY") if spec.has_currency else None,
         example=spec.type.example,
         places=_places(entry, *((field.start, field.end) for field in fields)),
     )
@@ -134,9 +154,15 @@ def _field_row(spec: Spec, entry: Entry) -> Row:
     fields = entry.answers(spec.key)
     row = _editable(spec.key, spec, fields, entry)
     inferred = {"standing": entry.standing, "parent": entry.parent}.get(spec.key)
-    is_read = spec.group not in ("performance", "own") or any(field.origin != "person" for field in fields)
+    is_read = spec.group not in _ENTERED_GROUPS or any(field.origin != "person" for field in fields)
+    is_decided = spec.key in entry.decided
     return replace(
-        row, value=row.value or shown_value(spec, inferred), decided=spec.key in entry.decided, is_read=is_read
+        row,
+        value=row.value or shown_value(spec, inferred),
+        decided=is_decided,
+        corrected=spec.key in entry.corrected,
+        is_read=is_read,
+        is_optional=is_read and not fields and not is_decided,
     )
 
 
@@ -146,25 +172,32 @@ def _record_rows(kind: type[Record], entry: Entry) -> list[Row]:
     rows = [_record_row(record, number, entry) for number, record in enumerate(records, 1)]
     kept = {record.key for record in records}
     removed = [key for key in entry.decided if key.startswith(f"{kind.group}/") and key not in kept]
-    first = next(iter(kind.parts.values()))
-    adder = replace(_editable(f"{kind.group}/{NEW}/{first.label}", first, [], entry), name="＋ 添加一行", is_read=False)
-    return [*rows, *(Row(key, "已删除的一行", "", decided=True, is_record=True) for key in removed), adder]
+    adder = Row(
+        f"{kind.group}/{NEW}",
+        f"添加{kind.chinese}",
+        "",
+        "adder",
+        is_read=False,
+        is_optional=not records and kind not in _COMMON_RECORDS,
+        parts=[_editable(f"{kind.group}/{NEW}/{label}", spec, [], entry) for label, spec in kind.parts.items()],
+    )
+    return [*rows, *(Row(key, kind.chinese, "已删除的一行", "removed", decided=True) for key in removed), adder]
 
 
 def _record_row(record: Record, number: int, entry: Entry) -> Row:
     parts = []
     for label, spec in record.parts.items():
-        row = _editable(f"{record.key}/{label}", spec, [record.fields[label]] if label in record.fields else [], entry)
-        cell = part_cell(record, label)
-        parts.append(replace(row, value=cell.readable, doubtful=cell.doubtful, decided=label in record.decided))
+        fields = [record.fields[label]] if label in record.fields else []
+        row = _editable(f"{record.key}/{label}", spec, fields, entry)
+        parts.append(replace(row, value=part_cell(record, label).readable, decided=label in record.decided))
     return Row(
         record.key,
-        f"第 {number} 行",
+        f"{record.chinese} {number}",
         shown_record(type(record), record.values_to_json()),
-        record.doubtful,
-        record.key in entry.decided,
+        "record",
+        doubtful=record.doubtful,
+        decided=record.key in entry.decided,
         places=_places(entry, (record.start, record.end)),
-        is_record=True,
         parts=parts,
     )
 

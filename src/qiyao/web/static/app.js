@@ -1,28 +1,43 @@
-// Shows the view that the address names.
-import { api, toast, wording } from "./common.js";
-import { dueView } from "./due.js";
-import { ledgerView } from "./ledger.js";
-import { reviewView } from "./review.js";
-import { settingsView } from "./settings.js";
-import { watchView } from "./watch.js";
+// Shows the screen that the address names.
+import { currentAddress } from "./lib/address.js";
+import { ApiError, messageOf } from "./lib/api.js";
+import { fill, h } from "./lib/dom.js";
+import { loadWording } from "./lib/wording.js";
+import { failure } from "./parts/layout.js";
+import { toast, toasts } from "./parts/toast.js";
+import { SCREENS } from "./screens.js";
+import { markScreen, sideBar, topBar } from "./shell.js";
+import { acceptDrops } from "./uploads/dropping.js";
+import { uploads } from "./uploads/uploads.js";
 
-const VIEWS = { ledger: ledgerView, review: reviewView, due: dueView, watch: watchView, settings: settingsView };
+const main = h("main", { tabIndex: -1 });
+let visit = new AbortController();
 
 async function show() {
-  const hash = location.hash;
-  const [name, id] = hash.slice(1).split("/");
-  const view = await (Object.hasOwn(VIEWS, name) ? VIEWS[name] : ledgerView)(Number(id));
-  if (hash !== location.hash) return;
-  for (const link of document.querySelectorAll("nav a")) link.classList.toggle("here", link.hash === `#${name || "ledger"}`);
-  document.querySelector("main").replaceChildren(view);
-  view.dispatchEvent(new Event("shown"));
+  visit.abort();
+  visit = new AbortController();
+  const [{ signal }, { screen, id }] = [visit, currentAddress()];
+  const name = Object.hasOwn(SCREENS, screen) ? screen : "home";
+  main.inert = true; // the screen that is left takes no more keys or clicks
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  const element = await loadWording()
+    .then(() => SCREENS[name].draw({ id, signal }))
+    .catch((error) => failure(error, show));
+  if (signal.aborted) return;
+  markScreen(name);
+  fill(main, element).inert = false;
+  main.scrollTo(0, 0);
+  if (!document.activeElement?.matches("input")) main.focus();
+  document.title = [element.querySelector("h1")?.textContent, "契要"].filter(Boolean).join(" · ");
+  element.dispatchEvent(new Event("shown"));
 }
 
-const who = document.querySelector("#who");
-who.value = localStorage.who ?? "";
-who.oninput = () => (localStorage.who = who.value);
-addEventListener("unhandledrejection", (event) => toast(event.reason.message));
-for (const type of ["dragover", "drop"]) addEventListener(type, (event) => event.preventDefault());
+document.body.append(topBar, sideBar, main, toasts);
+addEventListener("unhandledrejection", (event) => {
+  toast(messageOf(event.reason), "bad");
+  if (event.reason instanceof ApiError) event.preventDefault(); // a refusal is no fault of the script's
+});
 addEventListener("hashchange", show);
-Object.assign(wording, await api("wording"));
+acceptDrops();
+uploads.watch();
 show();

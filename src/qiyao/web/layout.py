@@ -1,0 +1,69 @@
+"""How the page sets a contract's text and its pages."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from qiyao.document import Document
+from qiyao.document.document import BOTTOM, LEFT, PAGE, RIGHT, TOP, Table
+
+
+@dataclass(frozen=True)
+class PageLayout:
+    width: float
+    height: float
+    turn: int
+    """By how many degrees clockwise it must be turned to be read."""
+
+
+@dataclass(frozen=True)
+class TableCell:
+    start: int
+    end: int
+    column: int
+    columns: int
+
+
+@dataclass(frozen=True)
+class Layout:
+    text: str
+    tables: list[list[list[TableCell]]]
+    """In the order of the text, each as rows of cells. They hide none of its words."""
+    pages: list[PageLayout]
+    photos: int
+    """How many photos the contract can be split into."""
+
+
+def layout_of(document: Document, sizes: list[tuple[float, float]], photos: int) -> Layout:
+    turns = _turns(document)
+    pages = [PageLayout(width, height, turns.get(number, 0)) for number, (width, height) in enumerate(sizes, 1)]
+    return Layout(document.text, _tables(document), pages, photos)
+
+
+def _tables(document: Document) -> list[list[list[TableCell]]]:
+    tables, end = [], 0
+    filled = [rows for table in document.tables or () if (rows := tuple(row for row in table if row))]
+    for table in sorted(filled, key=lambda table: table[0][0].start):
+        if table[0][0].start >= end and _holds_all_its_words(table, document.text):
+            tables.append([[TableCell(*cell) for cell in row] for row in table])
+            end = table[-1][-1].end
+    return tables
+
+
+def _holds_all_its_words(table: Table, text: str) -> bool:
+    cells = [cell for row in table for cell in row]
+    return all(one.end <= other.start and not text[one.end : other.start].strip() for one, other in pairwise(cells))
+
+
+def _turns(document: Document) -> dict[int, int]:
+    """By page, from the way in which most characters follow one another."""
+    if document.glyphs is None:
+        return {}
+    glyphs = document.glyphs[~np.isnan(document.glyphs[:, PAGE])]
+    rightward, downward = np.diff(glyphs[:, LEFT] + glyphs[:, RIGHT]), np.diff(glyphs[:, TOP] + glyphs[:, BOTTOM])
+    quarters = np.round(np.arctan2(-downward, rightward) / (np.pi / 2)).astype(int) % 4
+    pages = glyphs[1:, PAGE].astype(int)
+    votes = np.zeros((pages.max(initial=0) + 1, 4), int)
+    np.add.at(votes, (pages, quarters), 1)
+    return {page: 90 * int(quarter) for page, quarter in enumerate(votes.argmax(axis=1))}

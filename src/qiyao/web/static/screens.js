@@ -1,0 +1,30 @@
+// Every screen, by its name in the address. Those with an icon stand in the side bar, in this order.
+import { reviewScreen } from "./review/screen.js";
+import { compareScreen } from "./screens/compare.js";
+import { dueScreen } from "./screens/due.js";
+import { homeScreen } from "./screens/home.js";
+import { ledgerScreen } from "./screens/ledger.js";
+import { settingsScreen } from "./screens/settings.js";
+import { watchScreen } from "./screens/watch.js";
+import { addScreen } from "./uploads/screen.js";
+
+/**
+ * @typedef {object} Screen
+ * @property {(visit: Visit) => Promise<HTMLElement>} draw
+ * @property {string} [label]
+ * @property {import("./parts/icon.js").IconName} [icon]
+ * @property {string} [heading] it starts a part of the side bar
+ * @property {string} [under] the screen that the side bar marks instead
+ */
+
+/** @type {Record<string, Screen>} */
+export const SCREENS = {
+  home: { draw: homeScreen, label: "待办", icon: "home" },
+  ledger: { draw: ledgerScreen, label: "台账", icon: "contracts" },
+  review: { draw: reviewScreen, under: "ledger" },
+  due: { draw: dueScreen, label: "到期提醒", icon: "calendar" },
+  watch: { draw: watchScreen, label: "对方风险", icon: "alert" },
+  add: { draw: addScreen, label: "添加合同", icon: "upload", heading: "工具" },
+  compare: { draw: compareScreen, label: "版本比对", icon: "compare" },
+  settings: { draw: settingsScreen, label: "设置", icon: "settings" },
+};

@@ -1,0 +1,107 @@
+// Two versions of a contract, and what differs between them.
+import { changeQuery, currentAddress } from "../lib/address.js";
+import { fetchOk, formOf, get, post, url } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { fileName } from "../lib/format.js";
+import { contractPicker } from "../parts/contract.js";
+import { button, filePicker, iconButton } from "../parts/controls.js";
+import { openDialog } from "../parts/dialog.js";
+import { icon } from "../parts/icon.js";
+import { emptyState, loadedRegion, screen } from "../parts/layout.js";
+import { shownPaper } from "../parts/paper.js";
+import { takesDrops } from "../uploads/dropping.js";
+
+/** @typedef {Api<"ReviewSheet"> | File | null} Version A contract of the ledger, or a file that is not kept. */
+
+const SLOTS = { before: "较早的版本，如审批稿", after: "较晚的版本，如签署版" };
+
+export async function compareScreen() {
+  const { query } = currentAddress();
+  /** @type {Record<keyof typeof SLOTS, Version>} */
+  const versions = { before: await sheetOf(query.before), after: await sheetOf(query.after) };
+  const slots = h("div.versions");
+  const result = loadedRegion(() => changesBetween(versions.before, versions.after));
+  /** @param {Partial<typeof versions>} changes */
+  const choose = (changes) => {
+    const { before, after } = Object.assign(versions, changes);
+    changeQuery({ before: idOf(before), after: idOf(after) }, { replace: true });
+    fill(
+      slots,
+      slot(SLOTS.before, before, (version) => choose({ before: version })),
+      iconButton("swap", "对调两个版本", () => choose({ before: after, after: before })),
+      slot(SLOTS.after, after, (version) => choose({ after: version })),
+    );
+    fill(result.element, before && after && h("div.card", h("div.empty", h("span.spinner"), "正在比对…")));
+    result.reload();
+  };
+  choose({});
+  const about = "列出改动过的金额、账号和条款，不计排版的差别。在这里上传的文件不会加入台账。";
+  return screen({ title: "版本比对", about }, slots, result.element);
+}
+
+/**
+ * @param {string | undefined} id
+ * @returns {Promise<Api<"ReviewSheet"> | null>}
+ */
+async function sheetOf(id) {
+  return id ? get(`contracts/${Number(id)}/review`) : null;
+}
+
+/** @param {Version} version */
+function idOf(version) {
+  return version instanceof File ? null : version?.id;
+}
+
+/**
+ * @param {string} label
+ * @param {Version} version
+ * @param {(version: Version) => void} choose
+ */
+function slot(label, version, choose) {
+  const fromLedger = async () => {
+    const picker = contractPicker();
+    const submit = async () => {
+      if (!picker.chosen) throw new Error("请先选中一份合同");
+      choose(await sheetOf(picker.chosen.value));
+    };
+    await openDialog({ title: label, body: picker.element, action: "选这份", submit });
+  };
+  const name = version instanceof File ? version.name : version && `第 ${version.id} 号 · ${version.title}`;
+  const element = h(
+    "div.drop-zone.version",
+    { role: "group", ariaLabel: label, is: { filled: Boolean(version) } },
+    h("span.quiet", label),
+    h("strong", name ?? "把文件拖到这里"),
+    h(
+      "div.bar",
+      filePicker("选择文件", ([file]) => choose(file)),
+      button("从台账里选", fromLedger),
+    ),
+  );
+  return takesDrops(element, ([file]) => choose(file));
+}
+
+/** @param {NonNullable<Version>} version */
+async function asFile(version) {
+  if (version instanceof File) return version;
+  const content = await (await fetchOk(url(`contracts/${version.id}/file`))).blob();
+  return new File([content], fileName(version.source));
+}
+
+/**
+ * @param {Version} before
+ * @param {Version} after
+ */
+async function changesBetween(before, after) {
+  if (!before || !after) return h("div.card", emptyState("compare", "选好两个版本，就会开始比对"));
+  const isUploaded = before instanceof File || after instanceof File;
+  const form = isUploaded ? formOf({ before: await asFile(before), after: await asFile(after) }) : null;
+  const path = form ? "compare" : `contracts/${idOf(before)}/compare/${idOf(after)}`;
+  /** @type {Api<"ShownPaper">} */
+  const paper = await (form ? post(`${path}/shown`, form) : get(`${path}/shown`));
+  const download = async () => {
+    const response = await fetchOk(url(`${path}/docx`), form ? { method: "POST", body: form } : {});
+    h("a", { href: URL.createObjectURL(await response.blob()), download: "比对报告.docx" }).click();
+  };
+  return shownPaper(paper, button([icon("download"), "下载 Word 报告"], download));
+}

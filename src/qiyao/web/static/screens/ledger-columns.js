@@ -1,0 +1,83 @@
+// The columns of the list of contracts, and the choice of which are shown.
+import { currentAddress } from "../lib/address.js";
+import { h } from "../lib/dom.js";
+import { money } from "../lib/format.js";
+import { say } from "../lib/wording.js";
+import { attentionTags, contractLink } from "../parts/contract.js";
+import { button, checkbox, menu } from "../parts/controls.js";
+import { icon } from "../parts/icon.js";
+import { tag } from "../parts/layout.js";
+
+/** @typedef {Api<"Overview">} Contract */
+/** @typedef {{name: string, cell: (contract: Contract) => Child, style?: string, order?: string}} ListColumn */
+
+/** @type {Record<string, ListColumn>} */
+const COLUMNS = {
+  id: { name: "号", cell: (contract) => contract.id, style: "id", order: "id" },
+  title: { name: "合同", cell: (one) => [contractLink(one), h("small", one.number)], style: "title", order: "title" },
+  counterparty: { name: "对方", cell: (contract) => contract.counterparty, style: "party" },
+  party_a: { name: "甲方", cell: (contract) => contract.party_a, style: "party", order: "party_a" },
+  party_b: { name: "乙方", cell: (contract) => contract.party_b, style: "party", order: "party_b" },
+  kind: { name: "类型", cell: (contract) => say(contract.kind), style: "nowrap" },
+  total: { name: "金额", cell: amountCell, style: "number", order: "total" },
+  signed: { name: "签订日期", cell: (contract) => contract.signed, style: "nowrap", order: "signed" },
+  ends: { name: "到期日", cell: (contract) => contract.ends, style: "nowrap", order: "ends" },
+  state: { name: "状态", cell: stateCell, style: "tags", order: "doubtful" },
+};
+const HIDDEN_AT_FIRST = ["party_a", "party_b", "kind"];
+
+/** @param {Contract} contract */
+function amountCell({ total, currency, direction }) {
+  return total && [money(total, currency), h("small", say(direction))];
+}
+
+/** @param {Contract} contract */
+function stateCell(contract) {
+  const standing = say(contract.standing) + (contract.parent ? ` → ${contract.parent}` : "");
+  return [contract.standing !== "active" && tag(standing), attentionTags(contract)];
+}
+
+/** This browser remembers it. */
+export class ColumnChoice {
+  /** @type {Record<string, boolean>} */
+  #isShown = JSON.parse(localStorage.getItem("columns") ?? "{}");
+  #columns;
+  #change;
+
+  /**
+   * @param {Api<"Settings">} _settings
+   * @param {(changes: import("../lib/api.js").Query) => unknown} change
+   */
+  constructor(_settings, change) {
+    this.#change = change;
+    this.#columns = Object.entries(COLUMNS);
+    const boxes = this.#columns.map(([key, { name }]) =>
+      checkbox(name, this.#shows(key), (isChecked) => {
+        this.#isShown[key] = isChecked;
+        localStorage.setItem("columns", JSON.stringify(this.#isShown));
+        change({ page: currentAddress().query.page });
+      }),
+    );
+    this.menu = menu([icon("table"), "显示的列"], [boxes, h("a", { href: "#settings" }, "管理自定义列…")]);
+  }
+
+  /** @returns {import("../parts/table.js").Column<Contract>[]} */
+  shown() {
+    const shown = this.#columns.filter(([key]) => this.#shows(key));
+    return shown.map(([, column]) => ({ ...column, header: this.#header(column) }));
+  }
+
+  /** @param {string} key */
+  #shows(key) {
+    return this.#isShown[key] ?? (key in COLUMNS && !HIDDEN_AT_FIRST.includes(key));
+  }
+
+  /** @param {ListColumn} column */
+  #header({ name, order }) {
+    if (!order) return name;
+    const { query } = currentAddress();
+    const isCurrent = (query.order ?? "id") === order;
+    const sort = () => this.#change({ order, ascending: isCurrent && !query.ascending ? "1" : null });
+    return button([name, isCurrent && icon(query.ascending ? "up" : "down")], sort, "sort");
+  }
+}

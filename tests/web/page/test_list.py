@@ -1,0 +1,45 @@
+"""The list of contracts."""
+
+import re
+
+import openpyxl
+from playwright.sync_api import expect
+
+
+def test_a_search_lives_in_the_address_and_waits_for_the_input_method(tab):
+    searched = []
+    tab.page.on("request", lambda request: "words=" in request.url and searched.append(request.url))
+    tab.open("ledger").page.get_by_role("searchbox").click()
+    tab.compose("cangku", "仓库")
+    expect(tab.main).to_contain_text("共 1 份")
+    assert not any("cangku" in address for address in searched)
+    tab.page.reload()
+    expect(tab.page.get_by_role("searchbox")).to_have_value("仓库")
+    tab.click("应付", "tab")
+    expect(tab.main).to_contain_text("没有符合条件的合同")
+    tab.page.go_back()
+    expect(tab.line("仓库租赁合同")).to_be_visible()
+
+
+def test_deleting_the_last_row_of_the_last_page_shows_the_page_before(tab, server):
+    for number in range(49):
+        server.add(f"{number}.txt", f"备忘 {number}")
+    tab.open("ledger").click("下一页")
+    expect(tab.page).to_have_url(re.compile("page=2"))
+    tab.click("工业阀门采购合同", "link")
+    tab.page.get_by_text("更多").click()
+    tab.click("删除这份合同…")
+    tab.click("删除")
+    expect(tab.main).to_contain_text("共 50 份")
+    expect(tab.page.locator("tbody tr")).to_have_count(50)
+
+
+def test_a_list_that_failed_to_load_can_be_tried_again_and_exported(tab, tmp_path):
+    tab.fail_once("**/api/contracts?*")
+    expect(tab.open("ledger").main).to_contain_text("连不上")
+    tab.click("重试")
+    expect(tab.main).to_contain_text("共 2 份")
+    with tab.page.expect_download() as download:
+        tab.click("导出 Excel", "link")
+    download.value.save_as(tmp_path / "a.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "a.xlsx")["合同台账"].max_row == 3
