@@ -64,6 +64,8 @@ class Progress:
     name: str
     """Of its first file."""
     counts: dict[State, int]
+    incomplete: int
+    """How many contracts are in the ledger with something unread."""
 
 
 @dataclass
@@ -86,8 +88,12 @@ class _Batch:
 
     def progress(self) -> Progress:
         at = datetime.fromtimestamp(int(self.folder.name.partition("-")[0]) // 1000).astimezone().isoformat()
-        counts = Counter(line.state for line in self.lines())
-        return Progress(self.folder.name, self.announced.who, at, self.announced.files[0].name, dict(counts))
+        lines = self.lines()
+        counts = Counter(line.state for line in lines)
+        incomplete = sum(bool(line.id and line.problems) for line in lines)
+        return Progress(
+            self.folder.name, self.announced.who, at, self.announced.files[0].name, dict(counts), incomplete
+        )
 
 
 _ANNOUNCEMENT, _OUTCOMES = TypeAdapter(Announcement), TypeAdapter(list[Added])

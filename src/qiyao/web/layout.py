@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from qiyao.document import Document
+from qiyao.document import Box, Document
 from qiyao.document.document import BOTTOM, LEFT, PAGE, RIGHT, TOP, Table
+from qiyao.errors import InvalidValueError
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,24 @@ class Layout:
     pages: list[PageLayout]
     photos: int
     """How many photos the contract can be split into."""
+
+
+@dataclass(frozen=True)
+class FramedWords:
+    start: int
+    end: int
+    text: str
+
+
+def words_within(document: Document, frame: Box) -> FramedWords:
+    """From the first to the last character whose middle lies in a frame that a person drew on a page."""
+    if (glyphs := document.glyphs) is not None:
+        x, y = (glyphs[:, LEFT] + glyphs[:, RIGHT]) / 2, (glyphs[:, TOP] + glyphs[:, BOTTOM]) / 2
+        is_within = (frame.left <= x) & (x <= frame.right) & (frame.top <= y) & (y <= frame.bottom)
+        if offsets := np.flatnonzero(is_within & (glyphs[:, PAGE] == frame.page)).tolist():
+            start, end = offsets[0], offsets[-1] + 1
+            return FramedWords(start, end, document.text[start:end])
+    raise InvalidValueError("框里没有读到文字")
 
 
 def layout_of(document: Document, sizes: list[tuple[float, float]], photos: int) -> Layout:

@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Response
 from pydantic import Field
 
+from qiyao.document import Box
 from qiyao.ledger.steps import NewRecord, Swap
 from qiyao.web import schemas
 from qiyao.web.contract_routes import Id
-from qiyao.web.layout import Layout, layout_of
+from qiyao.web.layout import FramedWords, Layout, layout_of, words_within
 from qiyao.web.responses import as_json
 from qiyao.web.review_sheet import ReviewSheet, review_sheet
 from qiyao.web.service import LedgerOf, PagesOf, PoolOf
@@ -24,6 +25,14 @@ def layout(id: Id, ledger: LedgerOf, pages: PagesOf) -> Response:
     if document.glyphs is None:
         return as_json(layout_of(document, [], 0))
     return as_json(layout_of(document, pages.sizes(ledger, id), pages.file_count(ledger, id)))
+
+
+@router.get("/{id}/pages/{number}/words")
+def words(
+    id: Id, number: _Number, left: float, top: float, right: float, bottom: float, ledger: LedgerOf
+) -> FramedWords:
+    """页面上一个框里的文字。坐标的单位与 `boxes` 相同。"""
+    return words_within(ledger.entry(id).document, Box(number, left, top, right, bottom))
 
 
 @router.post("/{id}/swap", response_model=ReviewSheet)

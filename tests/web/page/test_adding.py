@@ -24,6 +24,7 @@ def test_an_empty_ledger_invites_files_and_shows_them_when_they_are_read(tab, em
     expect(tab.main).to_contain_text("台账还是空的")
     pick(tab, memos(1, 2))
     expect(tab.main).to_contain_text("共 2 份")
+    expect(tab.page.get_by_role("status")).to_contain_text("添加结束：新增 2")
 
 
 def test_each_upload_keeps_its_own_failures_even_in_another_tab(tab, new_tab):

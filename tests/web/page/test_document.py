@@ -30,7 +30,7 @@ def test_selected_words_correct_a_value_unless_they_were_clicked_away(tab, serve
     tab.open(f"review/{id}").choose("signing_place")
     assert tab.page.evaluate(CURRENT) == "湖北省宜昌市"
     drag_over(tab, "白云会馆")
-    expect(tab.page.locator(".offer")).to_contain_text("用作“签订地点”")
+    expect(tab.page.locator(".offer")).to_contain_text("“白云会馆”用作签订地点")
     tab.page.locator(".text p").first.click()
     expect(tab.page.locator(".offer")).to_be_hidden()
     tab.press("Enter")
@@ -59,6 +59,17 @@ def test_a_sideways_scan_stands_upright_and_can_be_turned_and_zoomed(tab, server
     expect(box).to_be_in_viewport()
     upright = box.bounding_box()
     assert upright["width"] > 4 * upright["height"]
+
+    tab.press("/")
+    tab.type("甲方银行账号")
+    tab.press("Enter")
+    tab.page.mouse.move(upright["x"] - 2, upright["y"] - 2)
+    tab.page.mouse.down()
+    tab.page.mouse.move(upright["x"] + upright["width"] + 2, upright["y"] + upright["height"], steps=3)
+    tab.page.mouse.up()
+    tab.press("Enter")
+    expect(tab.row("party_a_account_number")).to_contain_text("19225101040038862已修改")
+
     tab.press("+", "+")
     assert box.bounding_box()["width"] == pytest.approx(1.5 * upright["width"], 0.05)
     tab.press("r")

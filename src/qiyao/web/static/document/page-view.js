@@ -5,7 +5,7 @@ import { button } from "../parts/controls.js";
 
 /** @typedef {Api<"TextPlace">} Place */
 
-class Page {
+export class Page {
   /**
    * @param {number} id of the contract
    * @param {number} number from 1
@@ -22,6 +22,7 @@ class Page {
     image.addEventListener("error", () => Object.assign(retry, { hidden: false }));
     image.addEventListener("load", () => Object.assign(retry, { hidden: true }));
     this.leaf = h("div.leaf", image);
+    this.wordsPath = `contracts/${id}/pages/${number}/words`;
     this.element = h("div.sheet", this.leaf, retry);
     this.turn(0);
   }
@@ -40,8 +41,15 @@ class Page {
    * @param {number[]} edges left, top, right and bottom
    * @param {string} tone
    */
-  addBox([left, top, right, bottom], tone) {
-    const box = this.leaf.appendChild(h(`div.box.${tone}`));
+  addBox(edges, tone) {
+    return this.moveBox(this.leaf.appendChild(h(`div.box.${tone}`)), edges);
+  }
+
+  /**
+   * @param {HTMLElement} box
+   * @param {number[]} edges
+   */
+  moveBox(box, [left, top, right, bottom]) {
     const shares = [top / this.height, 1 - right / this.width, 1 - bottom / this.height, left / this.width];
     box.style.inset = shares.map((share) => `${100 * share}%`).join(" ");
     return box;

@@ -1,6 +1,7 @@
 // The contract beside its values: its pages or its text, and the tools to turn and zoom them.
 import { h } from "../lib/dom.js";
 import { button, iconButton, tabs } from "../parts/controls.js";
+import { Framing } from "./framing.js";
 import { PageView } from "./page-view.js";
 import { TextView } from "./text-view.js";
 
@@ -21,8 +22,9 @@ export class DocumentPane {
   constructor(sheet, layout) {
     this.text = new TextView(layout, sheet.clauses);
     this.pictures = new PageView(sheet.id, layout.pages);
+    this.framing = new Framing(this.pictures.pages);
     this.hasPages = layout.pages.length > 0;
-    const views = { pages: "页面", text: "文字（可选取）" };
+    const views = { pages: "页面", text: "文字" };
     this.viewTabs = tabs(views, "pages", (view) => this.showText(view === "text"));
     this.pageTools = h(
       "div.bar.tight",
@@ -38,7 +40,8 @@ export class DocumentPane {
       iconButton("plus", "放大（+）", () => this.zoom(1)),
     );
     const name = this.hasPages ? this.viewTabs : h("span.quiet", "合同原文");
-    const toolbar = h("div.toolbar", name, h("span.grow"), this.pageTools, zoomTools);
+    const hint = h("small.grow.one-line", "选中或框住正确的文字，可以直接改正");
+    const toolbar = h("div.toolbar", name, hint, this.pageTools, zoomTools);
     // The focus stays with the values, so that Enter goes on confirming after a click here.
     toolbar.addEventListener("mousedown", (event) => event.target === this.#pageNumber || event.preventDefault());
     this.scroller = h("div.scroller", this.pictures.element, this.text.element);
@@ -55,7 +58,7 @@ export class DocumentPane {
   /** @param {boolean} wanted */
   showText(wanted) {
     const showsText = wanted || !this.hasPages;
-    if (!showsText) this.clearSelection();
+    this.clearSelection();
     this.text.element.hidden = !showsText;
     this.pictures.element.hidden = this.pageTools.hidden = showsText;
     this.viewTabs.mark(showsText ? "text" : "pages");
@@ -80,7 +83,15 @@ export class DocumentPane {
     this.#revealCurrent();
   }
 
+  /** The words that are selected at this moment, in the text or on a page. */
+  selection() {
+    const [selected, { frame }] = [this.text.selection(), this.framing];
+    if (selected) return { words: Promise.resolve(selected), rectangle: selected.rectangle };
+    return frame && { words: frame.words, rectangle: frame.box.getBoundingClientRect() };
+  }
+
   clearSelection() {
+    this.framing.clear();
     if (this.text.selection()) getSelection()?.removeAllRanges();
   }
 

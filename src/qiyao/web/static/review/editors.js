@@ -36,6 +36,14 @@ export function draftOf(row) {
 }
 
 /**
+ * @param {Row} row
+ * @param {Draft} draft
+ */
+export function isAsSaved(row, { text, currency }) {
+  return text === draftOf(row).text && currency === row.currency;
+}
+
+/**
  * What the server is sent, with the unit that the editor shows beside the figures.
  * @param {Row} row
  * @param {Draft} draft
@@ -81,7 +89,7 @@ export function editorFor(row, draft, contract) {
 }
 
 /** @param {string} currency */
-export function currencySelect(currency) {
+function currencySelect(currency) {
   return select("币种", { [currency]: currency, ...CURRENCIES }, currency);
 }
 

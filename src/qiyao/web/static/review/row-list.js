@@ -1,7 +1,7 @@
 // The list of values, and the row that is chosen in it. A key acts on that row at once, whatever is still being saved.
 import { arrange, h } from "../lib/dom.js";
 import { toast } from "../parts/toast.js";
-import { draftOf } from "./editors.js";
+import { isAsSaved } from "./editors.js";
 import { askForRecord } from "./record-dialog.js";
 import { canUndo, needsConfirming, RowView } from "./row-view.js";
 import { ownerOf, sectionsOf, valueRows } from "./rows.js";
@@ -45,9 +45,9 @@ export class RowList extends EventTarget {
     return this.session.drafts.keys().filter((key) => this.session.rows.has(key));
   }
 
-  /** Of the first value on the screen. */
+  /** Of the first value on the screen that has the words. */
   get firstKey() {
-    return this.#shown.find((row) => row.kind !== "finding")?.key ?? "";
+    return this.#shown.find((row) => row.kind !== "finding" && this.#hasWords(row))?.key ?? "";
   }
 
   /** @param {string} key */
@@ -105,7 +105,7 @@ export class RowList extends EventTarget {
   save(draft) {
     const { row, session } = this;
     if (!row) return;
-    const isUntouched = !session.pending.includes(row.key) && JSON.stringify(draft) === JSON.stringify(draftOf(row));
+    const isUntouched = !session.pending.includes(row.key) && isAsSaved(row, draft);
     if (isUntouched && !needsConfirming(row)) return this.discard();
     this.isEditing = false;
     session.save(row, draft);
@@ -118,11 +118,12 @@ export class RowList extends EventTarget {
     this.choose(this.key);
   }
 
-  /** @param {{start: number, end: number}} selection */
-  useSelection({ start, end }) {
+  /** @param {Promise<{start: number, end: number}>} words */
+  useSelection(words) {
     const { row, session } = this;
     if (row?.kind !== "field") return;
-    session.decide(row, "correct", { start, end }, () => session.drafts.delete(row.key));
+    const place = words.then(({ start, end }) => ({ start, end }));
+    session.decide(row, "correct", place, () => session.drafts.delete(row.key));
     this.choose(row.key);
   }
 
@@ -159,14 +160,20 @@ export class RowList extends EventTarget {
     const opened = new Set(inUse.filter((key) => ownerOf(key) !== key).map(ownerOf));
     /** @param {Row} row */
     const isShown = (row) => {
-      if (this.words) return `${row.name} ${row.value}`.includes(this.words);
-      return this.showsEmpty || this.session.sheet.is_blank || !row.is_optional || inUse.includes(row.key);
+      if (inUse.includes(row.key) || opened.has(row.key)) return true; // no key may act on a row that is hidden
+      if (this.words) return this.#hasWords(row);
+      return this.showsEmpty || this.session.sheet.is_blank || !row.is_optional;
     };
     /** @param {Row} row */
     const withParts = (row) => (opened.has(row.key) ? [row, ...row.parts] : [row]);
     return sectionsOf(this.session.sheet, this.#leading)
       .map(({ name, rows }) => ({ name, rows: rows.filter(isShown).flatMap(withParts) }))
       .filter((section) => section.rows.length);
+  }
+
+  /** @param {Row} row */
+  #hasWords(row) {
+    return `${row.name} ${row.value}`.includes(this.words);
   }
 
   /** @param {string} name */

@@ -3,7 +3,7 @@ import { fill, h, happenedIn, isComposing } from "../lib/dom.js";
 import { button } from "../parts/controls.js";
 import { icon } from "../parts/icon.js";
 import { tag } from "../parts/layout.js";
-import { draftOf, editorFor } from "./editors.js";
+import { draftOf, editorFor, isAsSaved } from "./editors.js";
 import { ownerOf } from "./rows.js";
 
 /** @typedef {import("./rows.js").Row} Row */
@@ -76,7 +76,11 @@ export class RowView {
       event.stopPropagation();
       if (!event.repeat) action();
     };
-    const keep = () => this.editor === editor && session.drafts.set(row.key, editor.read());
+    const keep = () => {
+      if (this.editor !== editor) return;
+      if (isAsSaved(row, editor.read())) session.drafts.delete(row.key);
+      else session.drafts.set(row.key, editor.read());
+    };
     this.editor = editor;
     return h(
       "div.editing",

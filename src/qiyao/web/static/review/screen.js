@@ -30,6 +30,7 @@ class Review {
   #tab = "values";
   #otherPanel = h("div.panel");
   #isLeaving = false;
+  #hadDoubts = false;
 
   /**
    * @param {Api<"ReviewSheet">} sheet
@@ -65,6 +66,9 @@ class Review {
   #showSheet() {
     const { sheet } = this.session;
     if (sheet.text !== this.text) return showAgain(); // it was read again
+    const hasDoubts = valueRows(sheet).some((row) => row.doubtful);
+    if (this.#hadDoubts && !hasDoubts) toast("待核对的都看完了。按 N 打开下一份");
+    this.#hadDoubts = hasDoubts;
     this.pane.markValues(valueRows(sheet));
     this.pane.pointAt(this.list.row?.places ?? []);
     if (this.#tab === "history") fill(this.#otherPanel, historyList(sheet.history));
@@ -102,7 +106,7 @@ class Review {
   /** @returns {import("./keys.js").Shortcut[]} */
   #shortcuts() {
     const { list, pane } = this;
-    const enter = () => (pane.text.selection() ? this.offer.use() : list.confirm());
+    const enter = () => (pane.selection() ? this.offer.use() : list.confirm());
     const onValues = [
       { keys: ["ArrowDown"], does: "下一项", action: () => list.step(1), repeats: true },
       { keys: ["ArrowUp"], does: "上一项", action: () => list.step(-1), repeats: true },

@@ -37,7 +37,7 @@ export class Session extends EventTarget {
   /**
    * @param {Row} row
    * @param {Api<"Decision">["action"]} action
-   * @param {{text?: string, start?: number, end?: number}} [content]
+   * @param {{text?: string} | Promise<{start: number, end: number}>} [content]
    * @param {() => void} [onSaved]
    */
   async decide({ key }, action, content = {}, onSaved = undefined) {
@@ -45,7 +45,7 @@ export class Session extends EventTarget {
     this.pending.push(key);
     this.#announce();
     const refusal = await this.send([key], async (sender) => {
-      const sheet = await post(`${this.path}/decisions`, { key, action, ...sender, ...content });
+      const sheet = await post(`${this.path}/decisions`, { key, action, ...sender, ...(await content) });
       onSaved?.();
       return sheet;
     }).then(() => "", messageOf);
@@ -88,7 +88,8 @@ export class Session extends EventTarget {
         await attempt(who);
       }
     };
-    return this.#inTurn(async () => attempt(await reviewer()));
+    unsent++;
+    return this.#inTurn(async () => attempt(await reviewer())).finally(() => unsent--);
   }
 
   /** Fetch what was changed elsewhere. */
@@ -103,8 +104,7 @@ export class Session extends EventTarget {
 
   /** @param {() => Promise<void>} task */
   #inTurn(task) {
-    unsent++;
-    const result = this.#queue.then(task).finally(() => unsent--);
+    const result = this.#queue.then(task);
     this.#queue = result.catch(() => {});
     return result;
   }

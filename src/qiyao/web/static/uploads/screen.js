@@ -79,6 +79,7 @@ class BatchCard {
         "div.bar.tight",
         states.map((state) => stateTag(state, isSending, ` ${counts[state]}`)),
       ),
+      batch.incomplete > 0 && tag(`没有读全 ${batch.incomplete}`, "doubtful"),
       count > FEW_FILES && this.toggle,
       !isBusy && button("清除记录", () => uploads.forget(id), "small"),
     );

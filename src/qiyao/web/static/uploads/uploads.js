@@ -1,6 +1,11 @@
 // Sends files to the server, which reads them in the background, and follows its progress.
+
+import { go } from "../lib/address.js";
 import { formOf, get, messageOf, post, remove } from "../lib/api.js";
+import { say } from "../lib/wording.js";
+import { button } from "../parts/controls.js";
 import { knownReviewer } from "../parts/reviewer.js";
+import { toast } from "../parts/toast.js";
 
 /** @typedef {{name: string, files: File[]}} Parcel One file, or the photos of one contract. */
 
@@ -17,6 +22,8 @@ class Uploads extends EventTarget {
   unsent = new Map();
   /** @type {Promise<unknown>} */
   #queue = Promise.resolve();
+  /** @type {Set<string>} the batches that this tab has sent, and whose outcome it has yet to tell */
+  #sent = new Set();
   #timer = 0;
   #latest = 0;
 
@@ -37,14 +44,15 @@ class Uploads extends EventTarget {
   }
 
   async poll() {
-    const mine = ++this.#latest;
-    /** @type {Api<"Progress">[]} */
-    const batches = await get("uploads").catch(() => this.batches);
+    const [mine, sent] = [++this.#latest, new Set(this.#sent)];
+    /** @type {Api<"Progress">[] | null} */
+    const batches = await get("uploads").catch(() => null);
     if (mine !== this.#latest) return;
     const readSoFar = () => this.#sum(({ counts }) => (counts.added ?? 0) + (counts.updated ?? 0));
     const before = readSoFar();
-    this.batches = batches;
+    this.batches = batches ?? this.batches;
     this.dispatchEvent(new Event("change"));
+    for (const batch of batches ?? []) if (!batch.counts.waiting && sent.has(batch.id)) this.#report(batch);
     if (readSoFar() !== before) this.dispatchEvent(new Event("read"));
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.poll(), this.remaining ? BUSY_POLL_MS : IDLE_POLL_MS);
@@ -88,7 +96,21 @@ class Uploads extends EventTarget {
     });
     await this.#queue;
     this.sending.delete(batch);
+    this.#sent.add(batch);
     await this.poll();
+  }
+
+  /** @param {Api<"Progress">} batch */
+  #report({ id, counts: { unsent, ...outcomes }, incomplete }) {
+    this.#sent.delete(id);
+    const counts = Object.entries(outcomes).map(([outcome, count]) => `${say(outcome)} ${count}`);
+    const troubles = [unsent && `没有传到 ${unsent}`, incomplete && `其中 ${incomplete} 份没有读全`].filter(Boolean);
+    const tone = troubles.length || outcomes.failed ? "bad" : "good";
+    toast(
+      `添加结束：${[...counts, ...troubles].join("，")}`,
+      tone,
+      button("查看", () => go("#add")),
+    );
   }
 
   /** @param {(batch: Api<"Progress">) => number} count */
