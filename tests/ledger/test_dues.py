@@ -26,12 +26,14 @@ def dues(clerk):
     return lambda: {(due.kind, str(due.date), due.amount) for due in clerk.ledger.due(9999, today=START)}
 
 
-def test_only_what_has_a_date_falls_due(dues):
+def test_what_hangs_on_an_event_has_no_date(dues):
     assert dues() == {
         ("expiry", "2026-04-30", None),
         ("renewal_notice", "2026-03-30", None),
         ("delivery", "2025-04-27", None),
         ("payment", "2025-04-22", 300),
+        ("payment", "None", 600),
+        ("payment", "None", 100),
     }
 
 
@@ -43,6 +45,8 @@ def test_an_acceptance_date_dates_what_hangs_on_it(clerk, dues):
         ("warranty_end", "2026-06-01", None),
         ("payment", "2025-07-01", 600),
         ("payment", "2026-06-08", 100),
+        ("payment", "None", 600),
+        ("payment", "None", 100),
     }
 
 
@@ -51,6 +55,9 @@ def test_what_was_paid_is_no_longer_due(clerk, dues):
     clerk.decide(1, "column:已付", "400")
     assert sorted(amount for kind, _, amount in dues() if kind == "payment") == [100, 500]
     clerk.decide(1, "standing", "已终止")
+    clerk.decide(1, "ended_on", "2026-01-01")
+    assert dues() == {("payment", "2025-07-01", 500)}
+    clerk.decide(1, "waiver", "是")
     assert not dues()
 
 
@@ -61,9 +68,9 @@ def test_a_line_is_doubtful_until_what_it_rests_on_is_confirmed(clerk):
 
     clerk.add(DEAL, "unsure", unsure)
     clerk.decide(1, "payments/1", action="confirm")
-    assert [due.doubtful for due in clerk.ledger.due(today=START)] == [True]
+    assert [due.doubtful for due in clerk.ledger.due(today=START) if due.date] == [True]
     clerk.decide(1, "signing_date", action="confirm")
-    assert [due.doubtful for due in clerk.ledger.due(today=START)] == [False]
+    assert [due.doubtful for due in clerk.ledger.due(today=START) if due.date] == [False]
 
 
 def test_equal_instalments_are_events_of_their_own_with_lasting_uids_and_alarms(clerk):

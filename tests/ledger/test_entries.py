@@ -23,7 +23,9 @@ SUPPLEMENT = f"""补充协议
 @pytest.mark.parametrize("name", ["word-tracked-changes.docx", "pdf-plain.pdf"])
 def test_a_contract_comes_back_as_it_was_read(clerk, cases, name):
     contract, entry = qiyao.extract(cases / name), clerk.entry(clerk.add_file(cases / name).id)
-    assert entry.to_json().items() >= contract.to_json().items()
+    read = {key: value for key, value in contract.to_json().items() if key != "document_type"}
+    assert entry.to_json().items() >= read.items()
+    assert entry.document_type.value == "contract"
     assert entry.document.tables == contract.document.tables
 
 

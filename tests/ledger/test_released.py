@@ -52,13 +52,14 @@ def check_whole(ledger):
             assert holds(record[key], written[key]), (entry.id, key)
     assert ledger.entry(2).columns == {"已付": 119550, "经办人": "老周 采购部"}
     assert ledger.entry(4).columns == {"已付": "已付清", "title": "自己的列"}
-    assert ledger.entry(4).answer("column:已付").doubtful
+    assert [(made.date, made.amount) for made in ledger.entry(2).payments_made] == [(None, 119550)]
+    assert (ledger.entry(4).answer("column:已付").doubtful, ledger.entry(4).paid) == (True, 0)
     dues = {
         (due.contract.id, due.kind, str(due.date), json_value(due.amount))
         for due in ledger.due(9999, today=date(2020, 1, 1))
     }
     assert dues >= {tuple(due) for due in WRITTEN["dues"] if due[0] in (2, 4)}
-    assert holds(json_value(ledger.hits()), [hit | {"contracts": [{"id": 2}, {"id": 4}]} for hit in WRITTEN["hits"]])
+    assert holds(json_value(ledger.alerts().hits), [hit | {"contracts": [{"id": 2}, {"id": 4}]} for hit in WRITTEN["hits"]])
     history = [(id, shown_change(row)) for id in ledger.ids() for row in reversed(ledger.history(id))]
     assert [[id, row.key, row.before, row.after, row.who, row.at] for id, row in history] == WRITTEN["history"]
     assert ledger.settings.columns == ["经办人", "已付", "备注", "起租日", "title"]

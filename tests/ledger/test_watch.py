@@ -37,4 +37,4 @@ def test_a_hit_has_its_sentence_and_what_is_at_stake(clerk, plain):
         (hit,) = clerk.ledger.watch_reports([Report("a.txt", News(1, 1, text), events)])
     assert (hit.party, hit.sentence) == (FULL[0], "瓯力阀门未能兑付到期债券")
     assert hit.sums == [Sum("payable", "CNY", 398500)]
-    assert clerk.ledger.hits() == [hit]
+    assert clerk.ledger.alerts().hits == [hit]

@@ -1,11 +1,12 @@
-"""`qiyao events` and `qiyao watch`."""
+"""`qiyao events`, `qiyao watch` and `qiyao alerts`."""
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -25,6 +26,7 @@ from qiyao.cli.common import (
     refusing,
     using_ledger,
 )
+from qiyao.cli.ledger import WhoOption
 from qiyao.cli.listing import Listing, TableOutput
 from qiyao.exports.events import WIDTHS, event_rows
 from qiyao.exports.files import TABLE_SUFFIXES
@@ -39,6 +41,22 @@ Files = Annotated[
     typer.Argument(help="新闻文件：txt（每行一条）、csv、tsv、xlsx 或 jsonl", readable=False, show_default=False),
 ]
 Column = Annotated[str | None, typer.Option(help="文本所在的列：列名，或从 1 起的序号。默认自动查找")]
+
+
+class AlertView(StrEnum):
+    open = "open"
+    dismissed = "dismissed"
+    mentions = "mentions"
+
+
+class AlertSeverity(StrEnum):
+    high = "high"
+    medium = "medium"
+    low = "low"
+
+
+def _alert_option(help: str) -> Any:
+    return typer.Option(metavar="提示号", min=1, max=2**53, help=help)
 
 
 def events(
@@ -65,6 +83,7 @@ def watch(
     files: Files,
     ledger: LedgerOption = DEFAULT_LEDGER,
     alias: Annotated[list[str] | None, typer.Option(help="记下一个别名，写作 别名=全称。可以多次给出")] = None,
+    mentions: Annotated[bool, typer.Option("--mentions", help="也列出只提到对方、没有发现事件的新闻")] = False,
     output: TableOutput = None,
     format: FormatOption = None,
     column: Column = None,
@@ -82,10 +101,42 @@ def watch(
         refuse(f"{ledger} 是台账，不是新闻文件")
     with using_ledger(ledger) as opened:
         opened.configure(aliases=opened.settings.aliases | aliases)
-        hits = opened.watch_reports(_read(files, column, model, counts))
+        hits = opened.watch_reports(_read(files, column, model, counts), mentions=mentions)
     Listing[Hit]("对方风险", WIDTHS, json_value, lambda hit: [hit_row(hit)]).deliver(hits, format, output)
-    terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件，其中 {len(hits)} 个与合同对方有关")
+    told = sum(bool(hit.type) for hit in hits)
+    terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件，{told} 条风险提示与合同对方有关")
     raise typer.Exit(1 if counts["problems"] else 0)
+
+
+def alerts(
+    view: Annotated[AlertView, typer.Option(help="待处理的、已忽略的，或只提到对方的")] = AlertView.open,
+    severity: Annotated[AlertSeverity | None, typer.Option(help="只列出这种程度的")] = None,
+    counterparty: Annotated[str | None, typer.Option(help="只列出这家对方的")] = None,
+    dismiss: Annotated[list[int] | None, _alert_option("忽略这条提示，以后也不再列出")] = None,
+    restore: Annotated[list[int] | None, _alert_option("恢复一条忽略了的提示")] = None,
+    confirm: Annotated[list[int] | None, _alert_option("简称猜对了，记为别名")] = None,
+    reject: Annotated[list[int] | None, _alert_option("简称猜错了，以后不再这样猜")] = None,
+    offset: Annotated[int, typer.Option(min=0, help="跳过前面多少条")] = 0,
+    limit: Annotated[int, typer.Option(min=1, max=500, help="列出多少条")] = 200,
+    who: WhoOption = "",
+    output: TableOutput = None,
+    ledger: LedgerOption = DEFAULT_LEDGER,
+    format: FormatOption = None,
+) -> None:
+    """列出和处理 watch 记下的风险提示，新的在前。"""
+    from qiyao.ledger.watch import WIDTHS, Hit, hit_row
+
+    check_output(output, TABLE_SUFFIXES, [ledger])
+    decided: dict[Any, list[int] | None] = {"dismiss": dismiss, "reset": restore, "confirm": confirm, "reject": reject}
+    with using_ledger(ledger) as opened:
+        for action, numbers in decided.items():
+            for number in numbers or ():
+                opened.decide_alert(number, action, who=who)
+        asked: dict[str, Any] = {"view": view.value, "severity": severity and severity.value}
+        found = opened.alerts(**asked, counterparty=counterparty, offset=offset, limit=limit)
+    Listing[Hit]("对方风险", WIDTHS, json_value, lambda hit: [hit_row(hit)]).deliver(found.hits, format, output)
+    shown = offset + len(found.hits)
+    terminal.say(f"共 {found.count} 条" + (f"。其余的请加上 --offset {shown}" if shown < found.count else ""))
 
 
 def _read(

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -13,19 +12,23 @@ from qiyao.batch.pool import Pool
 from qiyao.batch.processes import default_jobs
 from qiyao.cli import common, terminal
 from qiyao.cli.common import DEFAULT_LEDGER, Format, FormatOption, LedgerOption, ModelOption, refuse, using_ledger
-from qiyao.cli.listing import Listing
-from qiyao.exports.files import SUFFIXES, TABLE_SUFFIXES, write_records, write_whole
+from qiyao.cli.filters import Chosen, with_filters
+from qiyao.exports.files import SUFFIXES, write_records
 from qiyao.schema.types import json_value
 
 if TYPE_CHECKING:
-    from qiyao import Entry
+    from qiyao import Entry, Ledger
     from qiyao.ledger.adding import Added
+    from qiyao.ledger.overview import Sum
+
+WeAreOption = Annotated[list[str] | None, typer.Option(help="记下我方的全称，用来区分应付和应收。可以多次给出")]
+WhoOption = Annotated[str, typer.Option(help="记在修改记录里的名字", show_default=False)]
 
 
 def add(
     paths: common.PathsArgument,
     ledger: LedgerOption = DEFAULT_LEDGER,
-    we_are: Annotated[list[str] | None, typer.Option(help="记下我方的全称，用来区分应付和应收。可以多次给出")] = None,
+    we_are: WeAreOption = None,
     format: FormatOption = None,
     photos: common.PhotosOption = False,
     model: ModelOption = None,
@@ -37,9 +40,16 @@ def add(
     with using_ledger(ledger, create=True) as opened:
         if not (sources := opened.find_sources(paths, photos)):
             refuse("这些位置里没有文件")
-        opened.configure(our_names=list(dict.fromkeys([*opened.settings.our_names, *(we_are or ())])))
+        note_our_names(opened, we_are)
         with Pool(model, min(jobs or default_jobs(), len(sources)), scheduler) as pool:
-            _report(opened.add_sources(sources, pool), len(sources), format, debug)
+            has_problems = _report(opened.add_sources(sources, pool), len(sources), format, debug)
+        if we_are:
+            say_unknown_names(opened)
+        if inferred := opened.search(view="inferred", limit=0).count:
+            terminal.say(
+                f"有 {inferred} 份文件被推断为别的合同的草稿、补充协议或附件，请用 qiyao list --inferred 查看并确认"
+            )
+    raise typer.Exit(int(has_problems))
 
 
 def reread(
@@ -55,12 +65,12 @@ def reread(
     """用台账里存着的原文件重新读取：默认只读旧版本或别的模型读的，和没读全的。人工核对的结果不变。"""
     with using_ledger(ledger) as opened, Pool(model, jobs or default_jobs(), scheduler) as pool:
         if stored := opened.sources_to_reread(opened.ids() if everything else ids or None, pool):
-            _report(opened.reread_sources(stored, pool), len(stored), format, debug)
+            raise typer.Exit(int(_report(opened.reread_sources(stored, pool), len(stored), format, debug)))
         terminal.say("每份合同都已是最新的读取结果")
 
 
-def _report(results: "Iterable[Added]", files: int, format: Format | None, debug: bool) -> None:
-    """It ends the command."""
+def _report(results: "Iterable[Added]", files: int, format: Format | None, debug: bool) -> bool:
+    """Returns whether there were problems."""
     from qiyao.ledger.adding import OUTCOMES
 
     outcomes: Counter[str] = Counter()
@@ -71,10 +81,12 @@ def _report(results: "Iterable[Added]", files: int, format: Format | None, debug
         if format is Format.jsonl:
             common.print_json(json_value(added))
     terminal.say_summary(outcomes, OUTCOMES, files)
-    raise typer.Exit(int(has_problems))
+    return has_problems
 
 
+@with_filters
 def export(
+    chosen: Chosen,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="默认为 合同台账.xlsx，也可以是 .csv、.jsonl 或 .html")
     ] = None,
@@ -82,7 +94,7 @@ def export(
     format: Annotated[Format | None, typer.Option(help="用 jsonl 输出到屏幕")] = None,
     training: Annotated[bool, typer.Option("--training", help="改为导出核对过的合同，供 qiyao train 使用")] = False,
 ) -> None:
-    """导出台账。"""
+    """导出台账，或其中筛选出的合同。"""
     if not output and format is not Format.jsonl:
         output = Path("训练数据.jsonl" if training else "合同台账.xlsx")
     common.check_output(output, (".jsonl",) if training else SUFFIXES, [ledger])
@@ -96,13 +108,15 @@ def export(
     with using_ledger(ledger) as opened:
         if format is Format.jsonl:
             for record in (
-                opened.training_records() if training else (e.to_json() for e in noting_damage(opened.entries()))
+                opened.training_records()
+                if training
+                else (e.to_json() for e in noting_damage(opened.entries(**chosen)))
             ):
                 common.print_json(record, flush=False)
         if output and training:
             common.write_output(partial(write_records, opened.training_records()), output)
         elif output:
-            common.write_output(partial(opened.export, entries=noting_damage(opened.entries())), output)
+            common.write_output(partial(opened.export, entries=noting_damage(opened.entries(**chosen))), output)
     for problem in sorted(damaged):
         terminal.say(problem, "red")
     raise typer.Exit(int(bool(damaged)))
@@ -119,24 +133,17 @@ def backup(
         common.write_output(partial(back_up, ledger), output or Path(backup_name(ledger)))
 
 
-def due(
-    ledger: LedgerOption = DEFAULT_LEDGER,
-    days: Annotated[int, typer.Option(min=0, max=36_500, help="列出今后多少天的。过去 30 天的也会列出")] = 90,
-    today: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="把这一天当作今天")] = None,
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="写入 .ics、.xlsx、.csv 或 .jsonl 文件")] = None,
-    format: FormatOption = None,
-) -> None:
-    """列出即将到来的到期、续约通知、交付、质保期满和付款。"""
-    from qiyao.ledger import calendar
+def note_our_names(opened: "Ledger", names: list[str] | None) -> None:
+    opened.configure(our_names=list(dict.fromkeys([*opened.settings.our_names, *(names or ())])))
 
-    common.check_output(output, (".ics", *TABLE_SUFFIXES), [ledger])
-    with using_ledger(ledger) as opened:
-        dues = opened.due(days, today=today.date() if today else None)
-    listing = Listing[calendar.DueLine]("到期提醒", calendar.WIDTHS, json_value, lambda due: [calendar.due_row(due)])
-    is_calendar = output and output.suffix.lower() == ".ics"
-    if output and is_calendar:
-        common.write_output(partial(write_whole, lambda path: path.write_bytes(calendar.to_ics(dues))), output)
-    if format or not is_calendar:
-        listing.deliver(dues, format, None if is_calendar else output)
-    doubtful = sum(line.doubtful for line in dues)
-    terminal.say(f"共 {len(dues)} 项" + (f"，其中 {doubtful} 项的依据还没有人核对（带 ? 或标黄）" if doubtful else ""))
+
+def say_unknown_names(opened: "Ledger") -> None:
+    for unknown in opened.unknown_own_names():
+        likely = f"。你要写的也许是：{'、'.join(unknown.likely)}" if unknown.likely else ""
+        terminal.say(f"没有哪份合同的当事人叫“{unknown.name}”，按它分不出应付和应收{likely}", "yellow")
+
+
+def shown_sums(sums: "Iterable[Sum]") -> str:
+    from qiyao.ledger.overview import DIRECTIONS
+
+    return "；".join(f"{DIRECTIONS.get(s.direction, '未分收付')} {s.currency} {s.total:,}" for s in sums)

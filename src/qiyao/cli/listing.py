@@ -11,8 +11,8 @@ import typer
 
 from qiyao.cli import terminal
 from qiyao.cli.common import Format, print_json, write_output
-from qiyao.exports.cells import Cell
-from qiyao.exports.files import write_records, write_table
+from qiyao.exports.cells import Cell, Table
+from qiyao.exports.files import write_records, write_tables
 
 T = TypeVar("T")
 TableOutput = Annotated[Path | None, typer.Option("--output", "-o", help="写入 .xlsx、.csv 或 .jsonl 文件")]
@@ -34,7 +34,7 @@ class Listing(Generic[T]):
             write_output(partial(write_records, map(self.record, shown)), output)
         else:
             rows = (row for result in shown for row in self.rows(result))
-            write_output(partial(write_table, self.name, self.widths, rows), output)
+            write_output(partial(write_tables, [Table(self.name, self.widths, rows)]), output)
 
     def _shown(self, results: Iterable[T], format: Format | None) -> Iterator[T]:
         rows: list[list[Cell]] = []

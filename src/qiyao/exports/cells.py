@@ -1,8 +1,9 @@
 """What a clerk sees of a value, whatever the file format."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from qiyao.contracts.field import Field
 from qiyao.contracts.records import Record
@@ -26,6 +27,15 @@ class Cell:
     def readable(self) -> str:
         """With thousands separators."""
         return f"{self.value:,f}" if type(self.value) in (Decimal, Quantity) else str(self)
+
+
+class Table(NamedTuple):
+    name: str
+    widths: dict[str, int]
+    """By header."""
+    rows: Iterable[list[Cell]]
+    title: str = ""
+    """Stands above the header."""
 
 
 def cell_of(*fields: Field[Any] | None) -> Cell:

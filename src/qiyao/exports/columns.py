@@ -20,6 +20,8 @@ class Column(NamedTuple):
     """Of a contract, or of a ledger's entry."""
     holds_codes: bool = False
     """What a clerk types into an empty cell must stay text, as an account number must."""
+    is_printed: bool = False
+    """A workbook prints its columns up to the last of these."""
 
 
 def field_column(spec: Spec) -> Column:
@@ -56,7 +58,7 @@ COLUMNS = [
     Column("状态", 10, lambda contract: Cell(STATUSES[contract.status], bool(contract.problems))),
     *(field_column(SPECS[label]) for label in _LEADING),
     Column("合同金额", 18, lambda contract: cell_of(contract.total)),
-    Column("币种", 8, lambda contract: Cell(contract.total.currency if contract.total else None)),
+    Column("币种", 8, lambda contract: Cell(contract.total.currency if contract.total else None), is_printed=True),
     Column("金额大写", 30, _in_words),
     Column("检查结果", 40, _findings),
     *map(field_column, _OTHERS),

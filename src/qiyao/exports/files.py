@@ -11,9 +11,10 @@ from secrets import token_hex
 from typing import Any
 
 from qiyao.contracts.contract import Contract
-from qiyao.exports.cells import Cell
+from qiyao.exports.cells import Cell, Table
 from qiyao.exports.columns import COLUMNS, Column
 from qiyao.exports.report import write_report
+from qiyao.exports.sheets import SHEETS, Sheet
 from qiyao.schema.types import json_value
 
 TABLE_SUFFIXES = (".xlsx", ".csv", ".jsonl")
@@ -33,11 +34,17 @@ def _csv_text(cell: Cell) -> str:
     return f"\t{cell}" if is_risky else str(cell)
 
 
-def _write_csv(headers: list[str], rows: Iterable[list[Cell]], path: Path) -> None:
+def _write_csv(tables: Sequence[Table], path: Path) -> None:
+    """An empty line parts several tables."""
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-        writer.writerow(headers)
-        writer.writerows(map(_csv_text, row) for row in rows)
+        for table in tables:
+            if table is not tables[0]:
+                writer.writerow([])
+            if table.title:
+                writer.writerow([table.title])
+            writer.writerow(table.widths)
+            writer.writerows(map(_csv_text, row) for row in table.rows)
 
 
 def write_records(records: Iterable[dict[str, Any]], path: Path) -> Path:
@@ -48,16 +55,23 @@ def write_records(records: Iterable[dict[str, Any]], path: Path) -> Path:
     return write_whole(write, path)
 
 
-def write_table(name: str, widths: dict[str, int], rows: Iterable[list[Cell]], path: Path) -> Path:
+def write_tables(tables: Sequence[Table], path: Path) -> Path:
     """As CSV or a workbook, by the path's suffix."""
     if path.suffix.lower() == ".csv":
-        return write_whole(partial(_write_csv, list(widths), rows), path)
-    from qiyao.exports.workbook import write_sheet  # XlsxWriter is slow to import
+        return write_whole(partial(_write_csv, tables), path)
+    from qiyao.exports.workbook import write_sheets  # XlsxWriter is slow to import
 
-    return write_whole(partial(write_sheet, name, widths, rows), path)
+    return write_whole(partial(write_sheets, tables), path)
 
 
-def export(contracts: Iterable[Contract], path: Path, columns: Sequence[Column] = COLUMNS) -> Path:
+def export(
+    contracts: Iterable[Contract],
+    path: Path,
+    columns: Sequence[Column] = COLUMNS,
+    sheets: Sequence[Sheet] = SHEETS,
+    totals: Table | None = None,
+) -> Path:
+    """Only a workbook has the `sheets` and the `totals`."""
     columns = list(_distinct(columns))
 
     def row(contract: Contract) -> list[Cell]:
@@ -70,12 +84,12 @@ def export(contracts: Iterable[Contract], path: Path, columns: Sequence[Column] 
         case ".html":
             return write_whole(partial(write_report, contracts), path)
         case ".csv":
-            headers = [*(column.header for column in columns), "待核对"]
-            return write_whole(partial(_write_csv, headers, map(row, contracts)), path)
+            widths = {column.header: column.width for column in columns} | {"待核对": 0}
+            return write_tables([Table("", widths, map(row, contracts))], path)
         case _:
             from qiyao.exports.workbook import write_workbook
 
-            return write_whole(partial(write_workbook, contracts, columns), path)
+            return write_whole(partial(write_workbook, contracts, columns, sheets, totals), path)
 
 
 def _distinct(columns: Iterable[Column]) -> Iterator[Column]:

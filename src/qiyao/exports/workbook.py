@@ -13,9 +13,9 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from qiyao.contracts.contract import Contract
-from qiyao.exports.cells import Cell
+from qiyao.exports.cells import Cell, Table
 from qiyao.exports.columns import Column, file_cell
-from qiyao.exports.sheets import SHEETS
+from qiyao.exports.sheets import Sheet
 from qiyao.schema.types import Percent
 from qiyao.values import YearMonth
 
@@ -23,20 +23,42 @@ _MOST_ROWS, _MOST_CHARACTERS = 1_048_576, 32_767
 _SHADE = "#FFF2CC"
 _CUT = "……（超出单元格长度，其余见原文件）"
 _LEGEND = "黄色的单元格把握不大，请对照原文核对。每个值的出处见“出处”表。"
-_WRAPPED = ("内容", "说明")
+_WRAPPED = "内容", "说明", "合同名称", "对方", "金额说明"
+_A4 = 9
 
 
-def write_workbook(contracts: Iterable[Contract], columns: Sequence[Column], path: Path) -> None:
+def write_workbook(
+    contracts: Iterable[Contract], columns: Sequence[Column], sheets: Sequence[Sheet], totals: Table | None, path: Path
+) -> None:
     with _book(path) as book:
-        _fill(book, contracts, columns)
+        ledger = _Table(book, "合同台账", {column.header: column.width for column in columns}, _LEGEND)
+        ledger.code_columns = {column.header for column in columns if column.holds_codes}
+        ledger.printed = max(
+            (number for number, column in enumerate(columns, 1) if column.is_printed), default=len(columns)
+        )
+        details = [_Table(book, sheet.name, {"文件": 30} | sheet.widths, sheet.note) for sheet in sheets]
+        for contract in contracts:
+            ledger.add([column.cell(contract) for column in columns])
+            for sheet, table in zip(sheets, details, strict=True):
+                for row in sheet.rows(contract):
+                    table.add([file_cell(contract), *row.cells])
+        for table in ledger, *details:
+            table.finish()
+        if totals:
+            _add_sheet(book, totals)
 
 
-def write_sheet(name: str, widths: dict[str, int], rows: Iterable[list[Cell]], path: Path) -> None:
+def write_sheets(tables: Iterable[Table], path: Path) -> None:
     with _book(path) as book:
-        table = _Table(book, name, widths)
-        for row in rows:
-            table.add(row)
-        table.finish()
+        for table in tables:
+            _add_sheet(book, table)
+
+
+def _add_sheet(book: Any, table: Table) -> None:
+    sheet = _Table(book, table.name, table.widths, title=table.title)
+    for row in table.rows:
+        sheet.add(row)
+    sheet.finish()
 
 
 @contextmanager
@@ -52,26 +74,15 @@ def _book(path: Path) -> Iterator[Any]:
                 raise error.args[0] from error
 
 
-def _fill(book: Any, contracts: Iterable[Contract], columns: Sequence[Column]) -> None:
-    ledger = _Table(book, "合同台账", {column.header: column.width for column in columns}, _LEGEND)
-    ledger.code_columns = {column.header for column in columns if column.holds_codes}
-    tables = [_Table(book, sheet.name, {"文件": 30} | sheet.widths, sheet.note) for sheet in SHEETS]
-    for contract in contracts:
-        ledger.add([column.cell(contract) for column in columns])
-        for sheet, table in zip(SHEETS, tables, strict=True):
-            for row in sheet.rows(contract):
-                table.add([file_cell(contract), *row.cells])
-    for table in ledger, *tables:
-        table.finish()
-
-
 class _Table:
     """A sheet with a header, continued on another if it outgrows Excel's rows."""
 
-    def __init__(self, book: Any, name: str, widths: dict[str, int], note: str = "") -> None:
+    def __init__(self, book: Any, name: str, widths: dict[str, int], note: str = "", title: str = "") -> None:
         self._book, self._name, self._widths, self._note = book, name, widths, note
         self._format = cache(self._new_format)
-        self._sheets = 0
+        self._title, self._header_row, self._sheets = title, 1 if title else 0, 0
+        self.printed = len(widths)
+        """How many of its columns."""
         self.code_columns: set[str] = set()
         self._start_sheet()
 
@@ -96,19 +107,33 @@ class _Table:
                 self.sheet.write_blank(self._row, column, None, style)
 
     def finish(self) -> None:
-        self.sheet.autofilter(0, 0, self._row, len(self._widths) - 1)
+        self.sheet.autofilter(self._header_row, 0, self._row, len(self._widths) - 1)
+        self.sheet.print_area(0, 0, self._row, self.printed - 1)
 
     def _start_sheet(self) -> None:
         self._sheets += 1
-        self._row = 0
+        self._row = self._header_row
         self.sheet = self._book.add_worksheet(self._name + (str(self._sheets) if self._sheets > 1 else ""))
-        self.sheet.freeze_panes(1, 1)
+        self.sheet.freeze_panes(self._row + 1, 1)
+        self._set_up_printing()
+        if self._title:
+            self.sheet.write_string(0, 0, self._title, self._book.add_format({"bold": True, "font_size": 14}))
         style = self._book.add_format({"bold": True, "bg_color": "#DDEBF7", "bottom": 1})
         for column, (header, width) in enumerate(self._widths.items()):
             self.sheet.set_column(column, column, width)
-            self.sheet.write_string(0, column, header, style)
+            self.sheet.write_string(self._row, column, header, style)
         if self._note:
-            self.sheet.write_comment(0, 0, self._note)
+            self.sheet.write_comment(self._row, 0, self._note)
+
+    def _set_up_printing(self) -> None:
+        self.sheet.set_landscape()
+        self.sheet.set_paper(_A4)
+        self.sheet.set_margins(left=0.4, right=0.4, top=0.7, bottom=0.7)
+        self.sheet.fit_to_pages(1, 0)
+        self.sheet.repeat_rows(0, self._header_row)
+        self.sheet.hide_gridlines(0)
+        self.sheet.set_header("&C&A")
+        self.sheet.set_footer("&L打印于 &D&R第 &P 页，共 &N 页")
 
     def _new_format(self, number_format: str, shaded: bool, wrapped: bool) -> Any:
         style = {"num_format": "General" if wrapped else number_format, "valign": "top", "text_wrap": wrapped}

@@ -13,11 +13,13 @@ from qiyao.contracts.field import UNSURE
 from qiyao.contracts.records import Record
 from qiyao.errors import DamagedError, UnreadableError
 from qiyao.ledger.accounts import record_accounts
+from qiyao.ledger.counterparties import record_signers
 from qiyao.ledger.entry import Stored, load_stored
-from qiyao.ledger.links import related_to, settle_standings
+from qiyao.ledger.family.links import unfile_document
+from qiyao.ledger.money.booking import book, head_of
 from qiyao.ledger.record_ids import with_ids_kept
 from qiyao.ledger.refresh import refresh
-from qiyao.ledger.storage import contracts, decisions, settings, sources, summaries, text_index
+from qiyao.ledger.storage import contracts, decisions, filings, payments, settings, sources, text_index
 from qiyao.ledger.storage.connection import Connection, writing
 from qiyao.ledger.storage.sources import StoredSource
 
@@ -180,11 +182,23 @@ def remove(connection: Connection, id: int) -> None:
 
 
 def _delete(connection: Connection, id: int) -> None:
-    related = related_to(connection, summaries.get(connection, id)) - {id}
-    for child in summaries.children(connection, id):
-        if child.chosen_parent:
-            decisions.delete(connection, child.id, "parent")
-        contracts.mark_changed(connection, [child.id])
-    record_accounts(connection, id, Contract("", "ok"))
+    """Payments stay with the contract: on the version that counts, or on the one that counts from now on."""
+    current, nobody = settings.load(connection), Contract("", "ok")
+    heirs = [head_of(connection, id).id, *filings.versions(connection, id)]
+    linked = [
+        other
+        for other in filings.seeking(connection, id)
+        if (filings.load(connection, other) or {})["chosen_parent"] == id
+    ]
+    touched = unfile_document(connection, id)
+    for heir in [heir for heir in heirs if heir != id][:1]:
+        payments.move(connection, id, heir)
+        touched.add(heir)
+    record_accounts(connection, id, nobody)
+    record_signers(connection, id, nobody, current.our_keys)
     contracts.delete(connection, id)
-    settle_standings(connection, related)
+    book(connection, touched)
+    for other in linked:
+        decisions.delete(connection, other, "parent")
+        with suppress(DamagedError):
+            refresh(connection, other, current)

@@ -5,13 +5,21 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 
 from qiyao.exports.cells import Cell
-from qiyao.ledger.dues import DUE_KINDS
 from qiyao.ledger.overview import DIRECTIONS, Overview, overview_of
-from qiyao.ledger.storage import dues
+from qiyao.ledger.storage import dues, sources, summaries
 from qiyao.ledger.storage.connection import Connection
+from qiyao.ledger.storage.search import Filter
 
+DUE_KINDS = {
+    "expiry": "合同到期",
+    "renewal_notice": "续约通知",
+    "delivery": "交付",
+    "warranty_end": "质保期满",
+    "payment": "付款",
+}
 WIDTHS = {"日期": 13, "事项": 12, "说明": 36, "金额": 16, "币种": 8, "收付": 8, "合同": 30, "对方": 36, "台账号": 8}
 DAYS_AHEAD, _DAYS_BACK = 90, 30
 _NINE_O_CLOCK = datetime.timedelta(hours=9)
@@ -20,33 +28,64 @@ _ALARMS = _NINE_O_CLOCK - datetime.timedelta(days=7), _NINE_O_CLOCK - datetime.t
 
 @dataclass(frozen=True)
 class DueLine:
-    date: datetime.date
+    date: datetime.date | None
+    """None while it hangs on an event, such as acceptance."""
     kind: str
     what: str
     amount: Decimal | None
+    """What is still unpaid, in the contract's currency."""
     doubtful: bool
     """It rests on a value that awaits a person."""
+    key: str
+    """Among the contract's dues. A payment made names its instalment by it."""
     uid: str
     """It stays the same when the date or the amount changes."""
     contract: Overview
 
 
-def coming(connection: Connection, today: datetime.date, days: int, our_keys: set[str]) -> list[DueLine]:
-    """By date. The last month's stay, as they may be overdue."""
-    found = dues.between(connection, today - datetime.timedelta(_DAYS_BACK), today + datetime.timedelta(days))
-    return [
-        DueLine(
-            due.date, due.kind, due.what, due.amount, due.doubtful, f"{name}-{due.key}", overview_of(summary, our_keys)
+@dataclass(frozen=True)
+class Dues:
+    count: int
+    due: list[DueLine]
+    """One page of them."""
+
+
+def window(today: datetime.date | None, days: int) -> dues.Window:
+    """The last month's dates stay, as they may have been missed."""
+    today = min(max(today or datetime.date.today(), datetime.date(1900, 1, 1)), datetime.date(9000, 1, 1))
+    return dues.Window(today - datetime.timedelta(_DAYS_BACK), today, today + datetime.timedelta(days))
+
+
+def coming(
+    connection: Connection,
+    days: dues.Window,
+    chosen: Filter,
+    kind: str | None,
+    our_keys: set[str],
+    offset: int,
+    limit: int,
+) -> list[DueLine]:
+    """By date, and then what has none. An unpaid payment stays, however long it is overdue."""
+
+    @cache
+    def contract(id: int) -> tuple[str, Overview]:
+        return sources.lasting_name(connection, id), overview_of(summaries.get(connection, id), our_keys)
+
+    lines = []
+    for id, due in dues.listed(connection, days, chosen, kind, our_keys, offset, limit):
+        name, overview = contract(id)
+        what = due.what if due.unpaid == due.amount else f"{due.what}，已付一部分"
+        lines.append(
+            DueLine(due.date, due.kind, what, due.unpaid, due.doubtful, due.key, f"{name}-{due.key}", overview)
         )
-        for due, name, summary in found
-    ]
+    return lines
 
 
 def due_row(due: DueLine) -> list[Cell]:
     contract = due.contract
     money = [Cell(due.amount, due.doubtful), Cell(contract.currency), Cell(DIRECTIONS.get(contract.direction))]
     return [
-        Cell(due.date, due.doubtful),
+        Cell(due.date or "未定", due.doubtful),
         Cell(DUE_KINDS[due.kind]),
         Cell(due.what),
         *(money if due.amount else [Cell(None)] * len(money)),
@@ -57,11 +96,11 @@ def due_row(due: DueLine) -> list[Cell]:
 
 
 def to_ics(lines: Iterable[DueLine]) -> bytes:
-    """An event of a whole day for each line, with alarms a week and a day before."""
+    """An event of a whole day for each line that has a date, with alarms a week and a day before."""
     from icalendar import Alarm, Calendar, Event
 
     calendar, now = Calendar(version="2.0", prodid="-//qiyao//ledger//ZH"), datetime.datetime.now(datetime.UTC)
-    for due in lines:
+    for due in (due for due in lines if due.date):
         cells = {name: _printable(cell.readable) for name, cell in zip(WIDTHS, due_row(due), strict=True)}
         title = f"{cells['事项']}：{cells['合同']}" + ("（待核对）" if due.doubtful else "")
         event = Event(uid=f"{due.uid}@qiyao", transp="TRANSPARENT")

@@ -10,10 +10,12 @@ from qiyao.contracts.finding import FINDINGS
 from qiyao.contracts.records import RECORD_TYPES, Record
 from qiyao.errors import ConflictError, InvalidValueError, LedgerError, NotFoundError
 from qiyao.ledger.entry import load_entry, load_stored
+from qiyao.ledger.money.paying import set_paid_total
 from qiyao.ledger.record_ids import next_id
 from qiyao.ledger.refresh import refresh
-from qiyao.ledger.storage import contracts, decisions, settings, summaries
+from qiyao.ledger.storage import contracts, decisions, filings, settings, summaries
 from qiyao.ledger.storage.connection import Connection
+from qiyao.ledger.storage.settings import PAID
 from qiyao.ledger.typed_values import as_confirmed, check_fits, from_selection, from_typing
 from qiyao.schema.specs import SPECS, Spec
 from qiyao.schema.types import json_value
@@ -69,12 +71,10 @@ class _Editor:
             before = after = self._decide_finding()
             refresh(self.connection, self.id, self.settings)
         else:
+            was = self._as_shown()
             key = self._decide_record(RECORD_TYPES[group]) if group in RECORD_TYPES else self._decide_field()
             refresh(self.connection, self.id, self.settings)
-            before, after = (
-                state_of(self.contract, key),
-                state_of(apply_decisions(*load_stored(self.connection, self.id)), key),
-            )
+            before, after = state_of(was, key), state_of(self._as_shown(), key)
         contracts.next_revision(self.connection, self.id)
         decisions.note(self.connection, self.id, key, self.decision.action, before, after, self.decision.who)
 
@@ -97,23 +97,42 @@ class _Editor:
             raise LedgerError(f"没有 {key} 这一项")
         self._allow("confirm", "correct", "reset")
         if self.decision.action == "reset":
-            decisions.delete(self.connection, self.id, key)
+            self._save_field(spec, None)
             return key
-        fields = self._entered(spec, self.contract.answers(key))
+        fields = self._entered(spec, self._as_shown().answers(key))
         for field in fields:
             if spec.group == "own":
                 check_fits(spec, str(field.value))
             elif key == "parent":
                 self._check_parent(field.value)
-        is_as_read = [(f.value, f.currency) for f in fields] == [
-            (f.value, f.currency) for f in self.reading.answers(key)
-        ]
-        decisions.save_fields(self.connection, self.id, key, "confirm" if is_as_read else "correct", fields)
+        self._save_field(spec, fields)
         return key
 
+    def _as_shown(self) -> Contract:
+        """The contract as it stands now, with what the ledger inferred if the decision is about that."""
+        if self.decision.key in ("parent", "document_type", PAID.key):
+            return load_entry(self.connection, self.id, self.settings)
+        return apply_decisions(*load_stored(self.connection, self.id))
+
+    def _save_field(self, spec: Spec, fields: list[Field[Any]] | None) -> None:
+        """None takes the decision back. A total under 已付 becomes a payment made."""
+        if spec == PAID:
+            total = check_fits(spec, str(fields[0].value)) if fields else None
+            set_paid_total(self.connection, self.id, total, self.decision.who)
+        if fields is None or spec == PAID:
+            decisions.delete(self.connection, self.id, spec.key)
+            return
+        read = self.reading.answers(spec.key)
+        is_as_read = [(f.value, f.currency) for f in fields] == [(f.value, f.currency) for f in read]
+        if spec.key == "parent":  # clearing it undoes a link for good, and confirming that there is none does not
+            is_as_read = self.decision.action == "confirm" and "parent" not in self.decided.corrected
+        decisions.save_fields(self.connection, self.id, spec.key, "confirm" if is_as_read else "correct", fields)
+
     def _check_parent(self, parent: Any) -> None:
-        other = summaries.find(self.connection, parent)
-        if not other or self.id in (other.id, other.parent):
+        above = [parent]
+        while (link := filings.load(self.connection, above[-1])) and link["chosen_parent"] not in (None, *above):
+            above.append(link["chosen_parent"])
+        if not summaries.find(self.connection, parent) or self.id in above:
             raise InvalidValueError(f"不能关联到第 {parent} 号：台账里没有它，它就是本合同，或者它已关联到本合同")
 
     def _decide_record(self, kind: type[Record]) -> str:

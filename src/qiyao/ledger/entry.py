@@ -3,20 +3,27 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
+from datetime import date
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from qiyao.contracts.checks.evidence import spans
 from qiyao.contracts.contract import Contract, Party
 from qiyao.contracts.decisions import Decisions, apply_decisions, with_statuses
-from qiyao.contracts.finding import Finding
+from qiyao.contracts.field import UNSURE, Field, nowhere
+from qiyao.contracts.finding import Finding, finding_id
 from qiyao.errors import DamagedError
 from qiyao.ledger.accounts import changed_account_findings
-from qiyao.ledger.overview import Direction, direction_of, side_of
-from qiyao.ledger.storage import contracts, decisions, sources, summaries
+from qiyao.ledger.overview import Counted, Direction, counted_of, direction_of, side_of
+from qiyao.ledger.storage import contracts, decisions, dues, filings, parties, payments, sources, summaries
 from qiyao.ledger.storage.connection import Connection, DatabaseError
-from qiyao.ledger.storage.settings import Settings
-from qiyao.schema.specs import EVENT_DATES, Side
+from qiyao.ledger.storage.dues import Due
+from qiyao.ledger.storage.payments import PaymentMade
+from qiyao.ledger.storage.settings import PAID, Settings
+from qiyao.ledger.storage.summaries import Summary
+from qiyao.schema.specs import DOCUMENT_TYPE, EVENT_DATES, SPECS, Side
 from qiyao.schema.types import json_value
+from qiyao.values import YearMonth, parse_date
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,14 +33,29 @@ class Entry(Contract):
     standing: str = "active"
     """Only an active contract's amount counts."""
     parent: int | None = None
-    """The contract that this one amends, or that took its place."""
+    """The document that it belongs to. The field `parent` has the link's score."""
+    counted: Counted | None = None
+    note: str = ""
+    """How the amount that counts came about, where the document does not just say it."""
+    currency: str | None = None
+    ends: date | None = None
+    """As supplements and a termination leave it."""
+    instalments: tuple[Due, ...] = ()
+    payments_made: tuple[PaymentMade, ...] = ()
     our_side: Side | None = None
+    direction: Direction | None = None
+    party_name: str | None = None
+    """The main spelling of the counterparty's name."""
     decided: tuple[str, ...] = ()
     """The keys of what people have decided."""
 
     @property
-    def direction(self) -> Direction | None:
-        return direction_of(self.our_side, self.buyer)
+    def paid(self) -> Decimal:
+        return sum((payment.amount for payment in self.payments_made), Decimal("0.00"))
+
+    @property
+    def unpaid(self) -> Decimal:
+        return sum((line.unpaid for line in self.instalments if line.unpaid), Decimal("0.00"))
 
     @property
     def our_party(self) -> Party | None:
@@ -49,8 +71,10 @@ class Entry(Contract):
         return {field.label: field.value for field in self.values if field.spec.group == "own"}
 
     def to_json(self) -> dict[str, Any]:
-        names = ("id", "revision", "standing", "parent", "our_side", "direction", "decided")
-        own = {name: json_value(getattr(self, name)) for name in names}
+        names: tuple[str, ...] = ("id", "revision", "standing", "parent", "our_side", "direction", "decided")
+        names += ("counted", "note", "ends", "paid", "unpaid", "instalments", "payments_made")
+        link = self.answer("parent")
+        own = {name: json_value(getattr(self, name)) for name in names} | {"parent_score": link and link.score}
         columns = {name: json_value(value) for name, value in self.columns.items()}
         return (
             super().to_json() | own | {"columns": columns} | {key: json_value(self.value(key)) for key in EVENT_DATES}
@@ -77,18 +101,33 @@ def load_entry(connection: Connection, id: int, settings: Settings) -> Entry:
     """It runs no rule and no check, so it says what the list and the dues say."""
     reading, decided = load_stored(connection, id)
     contract, summary = apply_decisions(reading, decided, settings.own_fields), summaries.get(connection, id)
+    is_head = summary.linked_as in ("active", "ended") or not summary.parent
+    members = summaries.members(connection, id) if is_head else []
+    made = payments.of_contracts(connection, [id, *(member.id for member in members)]) if is_head else []
+    ends = parse_date(summary.ends or "")
     entry = Entry(
         **{field.name: getattr(contract, field.name) for field in fields(contract)},
         id=id,
         revision=contracts.revision(connection, id),
         standing=summary.standing,
         parent=summary.parent,
+        counted=counted_of(summary),
+        note=summary.price_notes,
+        currency=summary.currency,
+        ends=ends.last_day if isinstance(ends, YearMonth) else ends,
+        instalments=tuple(dues.instalments(connection, id, date.today())),
+        payments_made=tuple(made),
         our_side=side_of(summary, settings.our_keys),
-        decided=tuple(decided.all_keys()),
+        direction=direction_of(summary),
+        party_name=parties.spellings_of(connection, summary.party).get(summary.party) if summary.party else None,
+        decided=tuple(dict.fromkeys([*decided.all_keys(), *(PAID.key for payment in made if not payment.date)])),
     )
-    across_contracts = [*changed_account_findings(connection, id, entry, settings.our_keys), *_duplicate(entry)]
+    across_contracts = [
+        *changed_account_findings(connection, id, entry, settings.our_keys),
+        *_family_findings(connection, entry, summary),
+    ]
     findings = *with_statuses(across_contracts, decided.dismissed), *contracts.load_findings(connection, id)
-    return replace(entry, findings=findings)
+    return replace(entry, values=(*entry.values, *_inferred(entry, summary, settings)), findings=findings)
 
 
 def load_entries(connection: Connection, ids: list[int], settings: Settings) -> Iterator[Entry]:
@@ -101,7 +140,32 @@ def load_entries(connection: Connection, ids: list[int], settings: Settings) -> 
             yield Entry(name, "failed", (str(error),), id=id, revision=contracts.revision(connection, id))
 
 
-def _duplicate(entry: Entry) -> Iterator[Finding]:
+def _inferred(entry: Entry, summary: Summary, settings: Settings) -> Iterator[Field[Any]]:
+    """What the ledger worked out, as fields that a person can confirm or correct like any other."""
+    if summary.parent and not entry.answer("parent"):
+        yield Field.of(SPECS["parent"], summary.parent, nowhere(summary.link_score), "rule")
+    if not entry.document_type and entry.status != "failed":
+        score = 1.0 if summary.document_type == "contract" else UNSURE
+        yield Field.of(DOCUMENT_TYPE, summary.document_type, nowhere(score), "rule")
+    if entry.payments_made and not entry.answer(PAID.key) and PAID.label in settings.columns:
+        yield Field.of(PAID, entry.paid, nowhere(1.0), "person")
+
+
+def _family_findings(connection: Connection, entry: Entry, summary: Summary) -> Iterator[Finding]:
+    number = spans(*entry.answers("contract_number"))
     if entry.standing == "superseded" and entry.parent:
-        message = f"与第 {entry.parent} 号是同一份合同，金额不重复计入"
-        yield Finding("duplicate", "note", message, spans(*entry.answers("contract_number")))
+        yield Finding("duplicate", "note", f"与第 {entry.parent} 号是同一份合同，金额不重复计入", number)
+    if entry.standing == "supplement" and not entry.parent:
+        message = "没有找到它变更或解除的合同，所以还没有改动任何金额和日期。请添加那份合同，或填写“关联合同”"
+        yield Finding("unlinked", "warning", message, spans(*entry.answers("cited_number")))
+    if entry.counted:
+        for other in (summaries.get(connection, id) for id in filings.versions(connection, entry.id)):
+            if other.counted_fen is not None and (other.chosen_standing or summary.chosen_standing):
+                yield Finding("duplicate", "warning", f"与第 {other.id} 号很像，两份的金额都已计入", number)
+        if entry.paid > entry.counted.amount and not entry.value("renewal"):
+            yield Finding("overpaid", "warning", f"已付 {entry.paid:,}，多于合同金额 {entry.counted.amount:,}")
+    if summary.basis == "ceiling" and summary.price:
+        used, ceiling = summaries.ordered(connection, entry.id)[1].get(summary.currency or ""), Decimal(summary.price)
+        if used and used > ceiling:
+            message = f"订单合计 {used:,}，已超过框架协议的金额 {ceiling:,}"
+            yield Finding("over-ceiling", "warning", message, id=finding_id("over-ceiling", summary.price))

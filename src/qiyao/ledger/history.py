@@ -6,10 +6,12 @@ from typing import Any
 from qiyao.contracts.finding import FINDINGS
 from qiyao.contracts.records import RECORD_TYPES, Record
 from qiyao.exports.cells import shown_value
+from qiyao.ledger.money.paying import HISTORY_KEY
 from qiyao.ledger.storage.decisions import HistoryRow
 from qiyao.ledger.storage.encoding import spec_for
 from qiyao.schema.specs import Spec
 
+_GROUPS = {FINDINGS: "检查结果", HISTORY_KEY: "付款记录"}
 _ACTIONS = {
     "confirm": "确认",
     "correct": "修改",
@@ -17,6 +19,7 @@ _ACTIONS = {
     "remove": "删除",
     "dismiss": "忽略",
     "reread": "重新读取",
+    "pay": "登记",
 }
 
 
@@ -40,7 +43,7 @@ def shown_change(row: HistoryRow) -> ShownChange:
             return "、".join(_shown_answer(spec_for(row.key), **answer) for answer in state)
         return shown_record(kind, state) if kind and state else state or ""
 
-    name = "检查结果" if group == FINDINGS else kind.chinese if kind else spec_for(row.key).chinese
+    name = _GROUPS.get(group) or (kind.chinese if kind else spec_for(row.key).chinese)
     return ShownChange(row.key, name, _ACTIONS[row.action], shown(row.before), shown(row.after), row.who, row.at)
 
 

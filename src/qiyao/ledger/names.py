@@ -6,7 +6,7 @@ brand, and may add the place before it or some of the trade after it.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import pairwise
 
@@ -25,7 +25,7 @@ _CITIES = (
 _PLACE = re.compile(rf"(?:(?:{'|'.join(_PROVINCES.split() + _CITIES.split())})[省市]?|.{{2,3}}[市县](?!场)){{1,2}}")
 _FORM = re.compile("(?:集团|控股|股份|有限|责任|总?公司)+$")
 _LISTING = re.compile("^(?:S?ST|N|XD|XR|DR|退市)(?=[^A-Z])|(?<=[^A-Z])(?:[ABH]股?|U?W?D?|退)$")
-_LONGEST_SHORT_NAME = 7
+_SHORT_NAME, _LONGEST_SHORT_NAME = 4, 7
 _NAMED_BY_TRADE = re.compile(
     ".*(?:医[药疗]|药业|制药|生物|能源|信息|智能|银行|证券|软件|传媒|网络|通[信讯]|食品|电[力气]).*|科技"
 )
@@ -45,6 +45,10 @@ class Names:
         self._exact |= {bare(alias): bare(name) for alias, name in (aliases or {}).items()}
         self.match = lru_cache(maxsize=50_000)(self._match)
 
+    def is_certain(self, name: str) -> bool:
+        """Whether it is a full name or an alias, and so needs no guess."""
+        return bare(name) in self._exact
+
     def _match(self, name: str) -> str | None:
         """The bare full name. None unless one company fits better than all the others."""
         key = bare(name)
@@ -58,6 +62,31 @@ class Names:
         )
         ranked = sorted((cost, full) for full in candidates if (cost := _cost(key, stem, full)) is not None)
         return ranked[0][1] if ranked and (len(ranked) == 1 or ranked[0][0] < ranked[1][0]) else None
+
+
+class NameFinder:
+    """Finds companies in a text by full name, by alias, or by the first four characters after the place: 瓯力阀门."""
+
+    def __init__(self, full_names: Iterable[str], aliases: Iterable[str]) -> None:
+        spellings = set(map(bare, aliases))
+        for full in full_names:
+            body = _FORM.sub("", full)
+            place = _PLACE.match(body)
+            short = body[place.end() if place else 0 :][:_SHORT_NAME]
+            spellings |= {full, short} if len(short) == _SHORT_NAME and not _GENERIC.fullmatch(short) else {full}
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        for spelling in sorted(spellings, key=len, reverse=True):
+            self._by_start[spelling[:2]].append(spelling)
+
+    def find(self, text: str) -> Iterator[tuple[int, int]]:
+        """The start and the end of each name, the longest at each place."""
+        places = [place for place, character in enumerate(text) if character.isalnum()]
+        letters, end = "".join(text[place].upper()[0] for place in places), 0
+        for start in range(len(letters) - 1):
+            candidates = self._by_start.get(letters[start : start + 2]) if start >= end else None
+            if candidates and (name := next((name for name in candidates if letters.startswith(name, start)), None)):
+                end = start + len(name)
+                yield places[start], places[end - 1] + 1
 
 
 def _cost(short: str, stem: str, full: str) -> float | None:

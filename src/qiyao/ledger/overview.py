@@ -4,15 +4,29 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any, Literal, cast
+from typing import cast
 
+from qiyao.contracts.field import DOUBTFUL_BELOW
 from qiyao.ledger.storage.connection import Connection
-from qiyao.ledger.storage.search import Query, search
+from qiyao.ledger.storage.search import Direction, Filter, Page, search
 from qiyao.ledger.storage.summaries import Summary
 from qiyao.schema.specs import Side
 
-Direction = Literal["payable", "receivable"]
+__all__ = ["DIRECTIONS", "Direction"]
+
 DIRECTIONS: dict[Direction | None, str] = {"payable": "应付", "receivable": "应收"}
+
+
+@dataclass(frozen=True)
+class Counted:
+    """What a contract adds to the sums."""
+
+    amount: Decimal
+    currency: str
+    basis: str
+    """`fixed`, `periodic`, `estimate` or `principal`."""
+    doubtful: bool
+    """It rests on a value or a link that awaits a person."""
 
 
 @dataclass(frozen=True)
@@ -23,15 +37,24 @@ class Overview:
     number: str | None
     party_a: str | None
     party_b: str | None
+    document_type: str
     kind: str | None
     total: Decimal | None
+    """As the document states it."""
     currency: str | None
+    counted: Counted | None
+    note: str
+    """How the amount that counts came about, where the document does not just say it."""
+    paid: Decimal
     signed: str | None
     ends: str | None
+    """As supplements and a termination leave it."""
     standing: str
     parent: int | None
+    link_doubtful: bool
+    """The parent was inferred, and awaits a person."""
     doubtful: int
-    """How many values and records await a person."""
+    """How many values, records and links await a person."""
     findings: int
     """How many errors and warnings are open."""
     counterparty: str | None
@@ -51,7 +74,7 @@ class SearchResult:
     contracts: list[Overview]
     """One page of them."""
     sums: list[Sum]
-    """Of the active contracts among all that match."""
+    """Of what counts among all that match."""
 
 
 def side_of(summary: Summary, our_keys: set[str]) -> Side | None:
@@ -60,37 +83,57 @@ def side_of(summary: Summary, our_keys: set[str]) -> Side | None:
     return None if is_a == is_b else "A" if is_a else "B"
 
 
-def direction_of(our_side: Side | None, buyer: str | None) -> Direction | None:
-    if not our_side or not buyer:
+def direction_of(summary: Summary) -> Direction | None:
+    return cast(Direction | None, summary.direction)
+
+
+def counted_of(summary: Summary) -> Counted | None:
+    if summary.counted_fen is None:
         return None
-    return "payable" if our_side == buyer else "receivable"
+    return Counted(Decimal(summary.price or 0), str(summary.currency), str(summary.basis), bool(summary.price_doubtful))
 
 
 def overview_of(summary: Summary, our_keys: set[str]) -> Overview:
-    our_side = side_of(summary, our_keys)
+    our_side, link_doubtful = side_of(summary, our_keys), summary.link_score < DOUBTFUL_BELOW
     others = [name for side, name in (("A", summary.party_a), ("B", summary.party_b)) if name and side != our_side]
-    same: dict[str, Any] = {name: value for name, value in vars(summary).items() if name in Overview.__annotations__}
-    same["total"] = summary.total and Decimal(summary.total)
     return Overview(
-        **same,
+        id=summary.id,
+        source=summary.source,
+        title=summary.title,
+        number=summary.number,
+        party_a=summary.party_a,
+        party_b=summary.party_b,
+        document_type=summary.document_type,
+        kind=summary.kind,
+        total=Decimal(summary.total) if summary.total else None,
+        currency=summary.currency,
+        counted=counted_of(summary),
+        note=summary.price_notes,
+        paid=Decimal(summary.paid),
+        signed=summary.signed,
+        ends=summary.ends,
+        standing=summary.standing,
+        parent=summary.parent,
+        link_doubtful=link_doubtful,
+        doubtful=summary.doubtful + link_doubtful,
+        findings=summary.findings + (summary.standing == "supplement" and not summary.parent),
         counterparty=" / ".join(others) or None,
-        direction=direction_of(our_side, summary.buyer),
+        direction=direction_of(summary),
     )
 
 
-def sums_of(contracts: Iterable[Overview]) -> list[Sum]:
+def sums_of(amounts: Iterable[tuple[Summary, Decimal]]) -> list[Sum]:
+    """By the direction and the currency of each amount's contract."""
     totals: dict[tuple[Direction | None, str | None], Decimal] = defaultdict(Decimal)
-    for contract in contracts:
-        if contract.total:
-            totals[contract.direction, contract.currency] += contract.total
+    for summary, amount in amounts:
+        totals[direction_of(summary), summary.currency] += amount
     return [Sum(*key, total) for key, total in totals.items()]
 
 
-def find_contracts(connection: Connection, query: Query, our_keys: set[str]) -> SearchResult:
-    found = search(connection, query, our_keys)
-    page = [
+def find_contracts(connection: Connection, chosen: Filter, page: Page, our_keys: set[str]) -> SearchResult:
+    found = search(connection, chosen, page, our_keys)
+    contracts = [
         overview_of(replace(summary, findings=summary.findings + new_accounts), our_keys)
         for summary, new_accounts in found.page
     ]
-    sums = [Sum(cast(Direction | None, way), currency, round(total, 2)) for way, currency, total in found.sums]
-    return SearchResult(found.matches, page, sums)
+    return SearchResult(found.matches, contracts, [Sum(*found_sum) for found_sum in found.sums])

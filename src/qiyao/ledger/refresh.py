@@ -1,19 +1,21 @@
-"""Write what follows from a reading and its decisions: findings, summary, links, accounts and due dates."""
+"""Write what follows from a reading and its decisions: findings, summary, parties, links, accounts and money."""
 
 from typing import Any
 
 from qiyao.contracts.checks import with_findings
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.decisions import apply_decisions, with_statuses
+from qiyao.contracts.filing import kind_of, type_of
 from qiyao.document import bare
 from qiyao.ledger.accounts import record_accounts
-from qiyao.ledger.dues import dues_of
+from qiyao.ledger.counterparties import record_signers
 from qiyao.ledger.entry import Stored, load_stored
-from qiyao.ledger.links import related_to, settle_standings
-from qiyao.ledger.storage import contracts, dues, summaries
+from qiyao.ledger.family.facts import facts_of
+from qiyao.ledger.family.links import file_document
+from qiyao.ledger.money.booking import book
+from qiyao.ledger.storage import contracts, summaries
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.settings import Settings
-from qiyao.ledger.storage.summaries import Summary
 from qiyao.schema.types import json_value
 
 
@@ -21,61 +23,60 @@ def refresh(connection: Connection, id: int, settings: Settings, fresh: Stored |
     """Returns the contract as people left it. `fresh` is a reading that was just checked, with its decisions."""
     reading, decided = fresh or load_stored(connection, id)
     contract = apply_decisions(reading, decided, settings.own_fields)
-    checked = contract if fresh and not decided.all_keys() else with_findings(contract)
-    findings = with_statuses(checked.findings, decided.dismissed)
+    is_checked = (fresh and not decided.all_keys()) or not contract.text  # an imported row has nothing to check
+    findings = with_statuses((contract if is_checked else with_findings(contract)).findings, decided.dismissed)
     contracts.save_findings(connection, id, findings)
 
-    before = summaries.find(connection, id)
-    related = related_to(connection, before) if before else set()
     alarms = sum(finding.status == "open" and finding.severity != "note" for finding in findings)
-    summaries.save(connection, summary := _summary(id, contract, alarms))
-    settle_standings(connection, {id} | related | related_to(connection, summary))
-
+    _save_summary(connection, id, contract, alarms)
+    record_signers(connection, id, contract, settings.our_keys)
     record_accounts(connection, id, contract, decided.dismissed)
-    dues.replace(connection, id, dues_of(contract))
-    contracts.mark_changed(connection, [id])
+    book(connection, {id} | file_document(connection, facts_of(id, contract)), {id: contract})
     return contract
 
 
-def _summary(id: int, contract: Contract, alarms: int) -> Summary:
+def stored_form(value: Any) -> str:
+    """Of an own column's value, as filters compare it."""
+    return bare(str(json_value(value))) or str(value)
+
+
+def _save_summary(connection: Connection, id: int, contract: Contract, alarms: int) -> None:
     def text(key: str) -> str | None:
         found: str | None = json_value(contract.value(key))
         return found
 
-    def key_of(words: str | None) -> str | None:
-        return bare(words or "") or None
-
-    total = contract.total
-    shown: dict[str, Any] = {
-        "title": text("title"),
-        "number": text("contract_number"),
-        "party_a": text("party_a_name"),
-        "party_b": text("party_b_name"),
-        "kind": text("kind"),
-        "total": json_value(total.value) if total else None,
-        "signed": text("signing_date"),
-        "ends": text("end_date") or text("derived_end_date"),
-    }
-    deal = [key_of(shown[name]) for name in ("party_a", "party_b", "title", "total")]
-    fields = [*contract.values, *(field for record in contract.records for field in record.fields.values())]
-    added = [json_value(f.value) for f in fields if f.spec.group == "own" or (f.origin == "person" and not f.text)]
-    searched = [words for words in (contract.source, *shown.values(), *added) if isinstance(words, str)]
     doubtful = {field.spec.key for field in contract.values if field.doubtful}
-    return Summary(
+    own = summaries.Own(
         id=id,
         source=contract.source,
-        **shown,
+        title=text("title"),
+        number=text("contract_number"),
+        party_a=text("party_a_name"),
+        party_b=text("party_b_name"),
         buyer=contract.buyer,
-        currency=total.currency if total else None,
+        document_type=type_of(contract),
+        kind=kind_of(contract),
+        total=json_value(contract.total.value) if contract.total else None,
+        signed=text("signing_date"),
         doubtful=len(doubtful) + sum(record.doubtful for record in contract.records),
         findings=alarms,
-        number_key=key_of(shown["number"]),
-        amends_key=key_of(text("amends")),
-        deal_key=" ".join(map(str, deal)) if all(deal) else None,
-        a_key=key_of(shown["party_a"]),
-        b_key=key_of(shown["party_b"]),
-        words_key=" ".join(map(bare, searched)),
-        is_scan=contract.document.confidence(0, len(contract.text)) < 1,
+        a_key=bare(text("party_a_name") or "") or None,
+        b_key=bare(text("party_b_name") or "") or None,
         chosen_standing=contract.value("standing"),
-        chosen_parent=contract.value("parent"),
     )
+    fields = [*contract.values, *(field for record in contract.records for field in record.fields.values())]
+    added = [json_value(f.value) for f in fields if f.spec.group == "own" or (f.origin == "person" and not f.text)]
+    shown = (
+        own.source,
+        own.title,
+        own.number,
+        own.party_a,
+        own.party_b,
+        own.kind,
+        own.total,
+        own.signed,
+        text("end_date"),
+    )
+    words_key = " ".join(bare(words) for words in (*shown, *added) if isinstance(words, str))
+    own_values = {field.label: stored_form(field.value) for field in contract.values if field.spec.group == "own"}
+    summaries.save(connection, own, words_key, own_values)

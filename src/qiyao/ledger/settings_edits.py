@@ -6,7 +6,7 @@ from typing import Any, Literal
 from qiyao.errors import ConflictError, InvalidValueError
 from qiyao.ledger.storage import contracts, own_columns, settings
 from qiyao.ledger.storage.connection import Connection
-from qiyao.ledger.storage.settings import Settings
+from qiyao.ledger.storage.settings import PAID, Settings
 from qiyao.schema.specs import own_key
 
 _LONGEST = 200
@@ -68,6 +68,8 @@ def _unused(name: str, now: Settings) -> str:
 
 
 def _rename_column(connection: Connection, now: Settings, old: str, new: str) -> dict[str, Any]:
+    if PAID.label in (old, new):
+        raise InvalidValueError(f"“{PAID.label}”是付款记录的合计，不能改名，别的列也不能改成这个名字")
     if contracts.having_field(connection, own_key(new)):
         raise InvalidValueError(f"以前有过“{new}”这一列，填过的内容还在。请另取一个名字，或者把那一列加回来")
     if own_columns.is_read_by_model(connection, own_key(old)):

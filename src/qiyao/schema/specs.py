@@ -83,7 +83,13 @@ KINDS = {
     "other": "其他",
 }
 ROLES = {"buyer": "付款方", "seller": "收款方", "guarantor": "保证人", "other": "其他"}
-STANDINGS = {"active": "有效", "superseded": "草稿或重复", "supplement": "补充协议", "ended": "已终止"}
+STANDINGS = {
+    "active": "有效",
+    "superseded": "草稿或重复",
+    "supplement": "补充协议",
+    "attachment": "附属文件",
+    "ended": "已终止",
+}
 PAYMENT_KINDS = {
     "deposit": "定金",
     "advance": "预付款",

@@ -20,7 +20,16 @@ from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.errors import ConflictError, NotFoundError, QiyaoError
 from qiyao.ledger.ledger import Ledger
 from qiyao.runtime.folder import model_digest
-from qiyao.web import contract_routes, ledger_routes, paper_routes, reading_routes, review_routes, upload_routes
+from qiyao.web import (
+    contract_routes,
+    ledger_routes,
+    money_routes,
+    paper_routes,
+    party_routes,
+    reading_routes,
+    review_routes,
+    upload_routes,
+)
 from qiyao.web.guard import Guard
 from qiyao.web.intake import Intake
 from qiyao.web.pages import Pages
@@ -56,7 +65,8 @@ def create_app(ledger: Path, model: Path | None = None, token: str | None = None
     app.exception_handler(QiyaoError)(_explain_fault)
     app.exception_handler(RequestValidationError)(_explain_invalid_request)
     app.exception_handler(HTTPException)(_explain_status)
-    for module in reading_routes, paper_routes, contract_routes, review_routes, upload_routes, ledger_routes:
+    of_ledger = contract_routes, review_routes, upload_routes, ledger_routes, money_routes, party_routes
+    for module in reading_routes, paper_routes, *of_ledger:
         app.include_router(module.router, dependencies=[Depends(_TOKEN)], responses=_ERRORS)
     add_type("text/javascript", ".js")  # Windows's registry may say otherwise
     app.mount("/", StaticFiles(packages=[("qiyao.web", "static")], html=True))

@@ -2,14 +2,16 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Path, Response
+from fastapi import APIRouter, Path, Response
 
 from qiyao.contracts.comparison import compare
 from qiyao.errors import NotFoundError
 from qiyao.ledger.editing import Decision
+from qiyao.ledger.family.view import FamilyView
 from qiyao.ledger.overview import SearchResult
-from qiyao.ledger.storage.search import Query
+from qiyao.ledger.storage.search import Order
 from qiyao.web import schemas
+from qiyao.web.filters import Chosen, Limit, Offset
 from qiyao.web.originals import as_one_file
 from qiyao.web.reading_routes import Changes
 from qiyao.web.responses import Omit, as_json, binary, contract_json, download
@@ -22,9 +24,17 @@ Id = Annotated[int, Path(ge=1, lt=2**53, description="台账号")]
 
 
 @router.get("", response_model=SearchResult)
-def search(query: Annotated[Query, Depends()], ledger: LedgerOf) -> Response:
+def search(
+    ledger: LedgerOf, chosen: Chosen, order: Order = "id", descending: bool = True, offset: int = 0, limit: int = 50
+) -> Response:
     """列出、筛选和搜索合同。"""
-    return as_json(ledger.search(**vars(query)))
+    return as_json(ledger.search(order=order, descending=descending, offset=offset, limit=limit, **chosen))
+
+
+@router.get("/{id}/family", response_model=FamilyView)
+def family(id: Id, ledger: LedgerOf, offset: Offset = 0, limit: Limit = 50) -> Response:
+    """它所属的合同，及其版本、补充协议、附属文件和订单。对 `parent` 作 confirm 是确认关联，作空的 correct 是取消。"""
+    return as_json(ledger.family(id, offset=offset, limit=limit))
 
 
 @router.post("", openapi_extra=FILE_BODY, response_model=schemas.AddedContracts)

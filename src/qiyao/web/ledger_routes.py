@@ -1,4 +1,4 @@
-"""Endpoints for the ledger as a whole: settings, changes, due dates, the watch, exports and the backup."""
+"""Endpoints for the ledger as a whole: settings, changes, exports and the backup."""
 
 from functools import partial
 from typing import Annotated, Literal
@@ -7,24 +7,22 @@ from fastapi import APIRouter, Query, Response
 
 from qiyao.exports.events import STANCES
 from qiyao.exports.files import write_records
-from qiyao.ledger import calendar
 from qiyao.ledger.adding import OUTCOMES
 from qiyao.ledger.backup import backup_name
-from qiyao.ledger.dues import DUE_KINDS
+from qiyao.ledger.calendar import DUE_KINDS
+from qiyao.ledger.money.price import BASES
 from qiyao.ledger.overview import DIRECTIONS
 from qiyao.ledger.settings_edits import SettingsEdit
 from qiyao.ledger.storage.settings import Settings
-from qiyao.news.files import read_reports
-from qiyao.news.finder import events_many
-from qiyao.schema.specs import KINDS, STANDINGS
+from qiyao.ledger.watch import SEVERITIES
+from qiyao.schema.specs import DOCUMENT_TYPES, KINDS, STANDINGS
 from qiyao.web import schemas
-from qiyao.web.responses import as_json, binary, download, download_written
+from qiyao.web.filters import Chosen
+from qiyao.web.responses import binary, download_written
 from qiyao.web.service import LedgerOf
-from qiyao.web.uploads import FILE_BODY, Uploads
 
 router = APIRouter(prefix="/api", tags=["台账"])
-Days = Annotated[int, Query(ge=0, le=36_500, description="今后多少天")]
-_MOST_PROBLEMS, _MOST_CHANGES = 200, 1000
+_MOST_CHANGES = 1000
 
 
 class SettingsChange(schemas.Schema):
@@ -58,7 +56,7 @@ def edit_settings(edit: SettingsEdit, ledger: LedgerOf) -> Settings:
 @router.get("/wording")
 def wording() -> dict[str, str]:
     """各种代码的中文名。"""
-    tables = KINDS, STANDINGS, DIRECTIONS, DUE_KINDS, STANCES, OUTCOMES
+    tables = BASES, DOCUMENT_TYPES, KINDS, STANDINGS, DIRECTIONS, DUE_KINDS, STANCES, SEVERITIES, OUTCOMES
     return {str(code): name for table in tables for code, name in table.items()}
 
 
@@ -74,42 +72,12 @@ def changes(ledger: LedgerOf, since: Annotated[int, Query(ge=0, lt=2**53)] = 0) 
     )
 
 
-@router.get("/due", response_model=schemas.Dues)
-def due(ledger: LedgerOf, days: Days = calendar.DAYS_AHEAD) -> Response:
-    """到期、续约通知、交付、质保期满和付款。"""
-    return as_json({"due": ledger.due(days)})
-
-
-@router.get("/due.ics", **binary())
-def due_calendar(ledger: LedgerOf, days: Days = calendar.DAYS_AHEAD) -> Response:
-    """同样的内容，可导入日历。"""
-    return download(calendar.to_ics(ledger.due(days)), "合同提醒.ics")
-
-
-@router.get("/watch", response_model=schemas.Hits)
-def hits(ledger: LedgerOf) -> Response:
-    """最近发现的、与合同对方有关的风险事件。"""
-    return as_json({"hits": ledger.hits()})
-
-
-@router.post("/watch", openapi_extra=FILE_BODY, response_model=schemas.FoundHits)
-def watch_news(uploads: Uploads, ledger: LedgerOf) -> Response:
-    """在上传的新闻文件中查找与合同对方有关的风险事件。"""
-    problems: list[str] = []
-    found = [
-        hit
-        for upload in uploads
-        for hit in ledger.watch_reports(read_reports({upload.name: upload.path}, problems.append, events_many))
-    ]
-    return as_json({"hits": found, "problems": problems[:_MOST_PROBLEMS]})
-
-
 @router.get("/export/{kind}", **binary())
-def export(kind: Literal["xlsx", "csv", "jsonl", "training"], ledger: LedgerOf) -> Response:
-    """整本台账，或者（training）核对过的合同组成的训练数据。"""
+def export(kind: Literal["xlsx", "csv", "jsonl", "training"], ledger: LedgerOf, chosen: Chosen) -> Response:
+    """筛选出的合同，或者（training）核对过的合同组成的训练数据。"""
     if kind == "training":
         return download_written(partial(write_records, ledger.training_records()), "训练数据.jsonl")
-    return download_written(ledger.export, f"合同台账.{kind}")
+    return download_written(partial(ledger.export, **chosen), f"合同台账.{kind}")
 
 
 @router.get("/backup", **binary())

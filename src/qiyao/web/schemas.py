@@ -1,5 +1,7 @@
 """The JSON of a contract and of an event, for OpenAPI. The other responses are the ledger's own dataclasses."""
 
+from datetime import date
+from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, create_model
@@ -8,8 +10,9 @@ from pydantic import Field as About
 from qiyao.contracts import contract, field, finding
 from qiyao.contracts.records import Attribute, FreePeriod, Item, Payment, Penalty, Rate, Record, Rise
 from qiyao.ledger.adding import Added
-from qiyao.ledger.calendar import DueLine
-from qiyao.ledger.overview import Direction
+from qiyao.ledger.overview import Counted, Direction
+from qiyao.ledger.storage.dues import Due
+from qiyao.ledger.storage.payments import PaymentMade
 from qiyao.ledger.watch import Hit
 from qiyao.news.event import Stance
 from qiyao.news.types import Severity
@@ -123,6 +126,14 @@ class Entry(Contract):
     our_side: Side | None
     direction: Direction | None
     decided: list[str]
+    parent_score: float | None = About(description="低于 0.9 的关联是推断的，要请人确认")
+    counted: Counted | None
+    note: str = About(description="计入的金额是怎样得出的")
+    ends: date | None
+    paid: Decimal
+    unpaid: Decimal
+    instalments: list[Due]
+    payments_made: list[PaymentMade]
     columns: dict[str, str | bool]
     delivered_on: str | None
     accepted_on: str | None
@@ -155,15 +166,9 @@ class AddedContracts(Schema):
     contracts: list[Added]
 
 
-class Dues(Schema):
-    due: list[DueLine]
-
-
-class Hits(Schema):
+class FoundHits(Schema):
+    count: int
     hits: list[Hit]
-
-
-class FoundHits(Hits):
     problems: list[str]
 
 

@@ -18,9 +18,12 @@ from qiyao.contracts.decisions import apply_decisions
 from qiyao.contracts.elements.buyer import buyer_score
 from qiyao.contracts.field import UNSURE
 from qiyao.contracts.labels import ELEMENTS, spec_of
-from qiyao.ledger.storage import contracts, decisions
+from qiyao.document import bare
+from qiyao.ledger.storage import alerts, contracts, decisions, payments, settings
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.encoding import decode_reading, spec_for, to_text
+from qiyao.ledger.storage.settings import PAID
+from qiyao.news.types import severity_of
 from qiyao.schema.specs import TERMS
 from qiyao.schema.types import Code, Words
 
@@ -34,8 +37,7 @@ DELETE FROM sqlite_sequence WHERE name = 'contracts';
 UPDATE sqlite_sequence SET name = 'contracts' WHERE name = 'old_contracts';
 INSERT INTO history SELECT contract, key, action, json_quote(before), json_quote(after), who, at FROM old_history
     WHERE contract IN (SELECT id FROM contracts) ORDER BY rowid;
-INSERT INTO settings SELECT * FROM old_settings;
-INSERT INTO alerts SELECT * FROM old_alerts ORDER BY rowid
+INSERT INTO settings SELECT * FROM old_settings
 """
 _DAMAGE = ValueError, LookupError, TypeError, ArithmeticError, zlib.error
 
@@ -51,6 +53,8 @@ def to_format_2(connection: Connection, opened_as: int) -> None:
     _run(connection, tables + _COPY)
     for id in contracts.every_id(connection):
         _convert(connection, id, names.get(id, ""))
+    for party_key, content in connection.execute("SELECT party, content FROM old_alerts ORDER BY rowid").fetchall():
+        _convert_alert(connection, party_key, json.loads(content))
     _run(connection, "".join(f"DROP TABLE old_{table};\n" for table in _KEPT))
 
 
@@ -71,6 +75,9 @@ def _convert(connection: Connection, id: int, name: str) -> None:
         "SELECT key, content FROM old_decisions WHERE contract = ?", [id]
     ).fetchall():
         answers = _old_decision(key, json.loads(content), reading)
+        if key == PAID.key and answers and (paid := PAID.type.parse(Words.alone(str(answers[0]["value"])))) is not None:
+            payments.set_undated(connection, id, paid, "")
+            continue
         is_as_read = [answer["value"] for answer in answers] == [f.to_json()["value"] for f in reading.answers(key)]
         row = [id, key, "confirm" if is_as_read else "correct", to_text(answers)]
         connection.execute("INSERT INTO decisions VALUES (?, ?, ?, ?)", row)
@@ -78,6 +85,13 @@ def _convert(connection: Connection, id: int, name: str) -> None:
     deal = with_deal(apply_decisions(reading, decisions.load(connection, id, reading.document)))
     whole = replace(reading, values=(*reading.values, *deal.terms.values()), records=deal.records)
     contracts.save_reading(connection, id, whole)
+
+
+def _convert_alert(connection: Connection, party_key: str, content: dict[str, Any]) -> None:
+    subject_key = bare(content["subject"])
+    is_guess = subject_key != party_key and subject_key not in map(bare, settings.load(connection).aliases)
+    story = alerts.Story(**content, date=None, link=None)
+    alerts.insert(connection, party_key, subject_key, severity_of(story.type), is_guess, story)
 
 
 def _old_reading(row: Row) -> Contract:

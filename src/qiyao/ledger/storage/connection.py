@@ -105,10 +105,13 @@ def copy_to(connection: Connection, path: Path) -> None:
 
 
 @contextmanager
-def writing(connection: Connection) -> Iterator[None]:
+def writing(connection: Connection, keep: bool = True) -> Iterator[None]:
+    """Unless it is kept, the work is only a trial, and is undone."""
     connection.execute("BEGIN IMMEDIATE")
     with connection:
         yield
+        if not keep:
+            connection.rollback()
 
 
 @contextmanager

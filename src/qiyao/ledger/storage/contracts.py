@@ -67,6 +67,11 @@ def load_reading(connection: Connection, id: int) -> Contract:
     return decode_reading(*row)
 
 
+def text_of(connection: Connection, id: int) -> str:
+    row = connection.execute("SELECT CAST(text AS BLOB) FROM readings WHERE contract = ?", [id]).fetchone()
+    return str(row[0].decode(errors="replace"))
+
+
 def save_findings(connection: Connection, id: int, findings: Iterable[Finding]) -> None:
     connection.execute("DELETE FROM findings WHERE contract = ?", [id])
     rows = (

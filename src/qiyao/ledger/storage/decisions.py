@@ -1,7 +1,7 @@
 """What people decided, and the history of it."""
 
 import json
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from qiyao.contracts.decisions import Decisions
@@ -67,7 +67,14 @@ def decided_contracts(connection: Connection) -> list[int]:
 
 
 def has_any(connection: Connection, id: int) -> bool:
-    return bool(connection.execute("SELECT 1 FROM decisions WHERE contract = ?", [id]).fetchone())
+    """A payment that was entered counts as one."""
+    query = "SELECT 1 FROM decisions WHERE contract = :id UNION ALL SELECT 1 FROM payments_made WHERE contract = :id"
+    return bool(connection.execute(query, {"id": id}).fetchone())
+
+
+def last_decided_on(connection: Connection, id: int, key: str) -> date | None:
+    (at,) = connection.execute("SELECT max(at) FROM history WHERE contract = ? AND key = ?", [id, key]).fetchone()
+    return datetime.fromisoformat(at).date() if at else None
 
 
 def note(connection: Connection, id: int, key: str, action: str, before: Any, after: Any, who: str) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,22 @@ from qiyao.schema.types import json_value
 Json = dict[str, Any]
 
 _FLOATS, _GLYPH_COLUMNS = "<f4", 6
+_MOST_FEN = 2**63 - 1
 _OPTIONAL = ("currency", "derived", "runs_from")
 
 
 def storable(text: str) -> str:
     """A lone surrogate, which SQLite refuses, becomes `?`. Offsets hold."""
     return text.encode(errors="replace").decode()
+
+
+def in_fen(amount: Decimal) -> int:
+    """Cut to what an integer of SQLite holds, which only a misreading could exceed."""
+    return max(min(int(amount * 100), _MOST_FEN), -_MOST_FEN)
+
+
+def from_fen(fen: float) -> Decimal:
+    return Decimal(round(fen)).scaleb(-2)
 
 
 def to_text(content: Any) -> str:

@@ -8,7 +8,7 @@ def change_source(connection: Connection, id: int, source: int) -> None:
 
 
 def hand_over(connection: Connection, giver: int, taker: int) -> None:
-    """The history, and the values that people entered for fields which the taker has not decided.
+    """The history, the payments made, and the values that people entered for fields which the taker has not decided.
 
     A record's id means nothing in another reading, and an empty field says only that one photo lacks it.
     """
@@ -18,4 +18,5 @@ def hand_over(connection: Connection, giver: int, taker: int) -> None:
         WHERE contract = :giver AND content LIKE '[{%' AND key NOT IN ('parent', 'standing')""",
         ids,
     )
-    connection.execute("UPDATE history SET contract = :taker WHERE contract = :giver", ids)
+    for table in "history", "payments_made":
+        connection.execute(f"UPDATE {table} SET contract = :taker WHERE contract = :giver", ids)

@@ -1,41 +1,84 @@
 """Sort, filter and search the ledger."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple, get_args
 
+from qiyao.contracts.field import DOUBTFUL_BELOW
 from qiyao.document import bare
 from qiyao.ledger.storage.connection import Connection
+from qiyao.ledger.storage.encoding import from_fen, storable
 from qiyao.ledger.storage.summaries import Summary
 from qiyao.ledger.storage.text_index import pairs_of
+from qiyao.schema.types import json_value
 
-Order = Literal["id", "title", "number", "party_a", "party_b", "total", "signed", "ends", "doubtful"]
-Selection = Literal["all", "doubtful", "flagged", "payable", "receivable", "uncounted"]
+Order = Literal["id", "title", "number", "party_a", "party_b", "total", "counted", "signed", "ends", "doubtful"]
+Selection = Literal["all", "doubtful", "flagged", "payable", "receivable", "uncounted", "inferred"]
+Direction = Literal["payable", "receivable"]
 
-_OURS = "IN (SELECT value FROM json_each(:ours))"
-_BUYER, _SELLER = "iif(buyer = 'A', a_key, b_key)", "iif(buyer = 'A', b_key, a_key)"
-_PAYABLE = f"buyer NOTNULL AND {_BUYER} {_OURS} AND ifnull({_SELLER}, '') NOT {_OURS}"
-_RECEIVABLE = f"buyer NOTNULL AND {_SELLER} {_OURS} AND ifnull({_BUYER}, '') NOT {_OURS}"
-_IS_ALARMING = f"is_new AND NOT is_dismissed AND party_key NOT {_OURS}"
+_IS_ALARMING = "is_new AND NOT is_dismissed AND party_key NOT IN (SELECT value FROM json_each(:ours))"
+_IS_INFERRED = f"link_score < {DOUBTFUL_BELOW}"
 _SELECTIONS: dict[Selection, str] = {
     "all": "1",
-    "doubtful": "doubtful",
-    "flagged": f"findings OR id IN (SELECT contract FROM accounts WHERE {_IS_ALARMING})",
-    "payable": _PAYABLE,
-    "receivable": _RECEIVABLE,
-    "uncounted": "standing != 'active'",
+    "doubtful": f"doubtful OR price_doubtful OR {_IS_INFERRED}",
+    "flagged": f"""findings OR standing = 'supplement' AND parent ISNULL
+        OR id IN (SELECT contract FROM accounts WHERE {_IS_ALARMING})""",
+    "payable": "direction = 'payable'",
+    "receivable": "direction = 'receivable'",
+    "uncounted": "counted_fen ISNULL",
+    "inferred": _IS_INFERRED,
 }
-_ORDERS: dict[str, str] = {order: order for order in get_args(Order)} | {"total": "CAST(total AS REAL)"}
-_MOST_ROWS, _MOST_WORDS, _LONGEST_WORD = 500, 6, 40
+_AMOUNT = "CAST(ifnull(price, total) AS REAL)"
+_CONDITIONS = {
+    "kind": "kind = :kind",
+    "document_type": "document_type = :document_type",
+    "direction": "direction = :direction",
+    "standing": "standing = :standing",
+    "currency": "currency = upper(:currency)",
+    # A month without a day stands for its first.
+    "signed_from": "signed || '-01' >= :signed_from",
+    "signed_to": "signed <= :signed_to",
+    "ends_from": "ends >= :ends_from",
+    "ends_to": "ends <= :ends_to",
+    "min_amount": f"{_AMOUNT} >= CAST(:min_amount AS REAL)",
+    "max_amount": f"{_AMOUNT} <= CAST(:max_amount AS REAL)",
+    "counterparty": """id IN (SELECT contract FROM signers WHERE key IN
+        (SELECT key FROM spellings WHERE party = (SELECT party FROM spellings WHERE key = :counterparty)))""",
+}
+_ORDERS: dict[str, str] = {order: order for order in get_args(Order)}
+_ORDERS |= {"total": "CAST(total AS REAL)", "counted": "counted_fen"}
+MOST_ROWS = 500
+_MOST_WORDS, _LONGEST_WORD = 6, 40
 
 
 @dataclass(frozen=True)
-class Query:
+class Filter:
+    """Which contracts. All that is given must hold, and a range includes its ends."""
+
     words: str = ""
     """All must stand in the contract's text, its file name, its own fields or what a person typed."""
     view: Selection = "all"
+    counterparty: str | None = None
+    """Any spelling or alias of a company that signed it."""
+    document_type: str | None = None
     kind: str | None = None
+    direction: Direction | None = None
+    standing: str | None = None
+    currency: str | None = None
+    signed_from: date | None = None
+    signed_to: date | None = None
+    ends_from: date | None = None
+    ends_to: date | None = None
+    min_amount: Decimal | None = None
+    """Of the price as its supplements leave it or, where it has none, of the stated total."""
+    max_amount: Decimal | None = None
+    columns: dict[str, str] = field(default_factory=dict)
+    """The value of each of these own columns. An empty one stands for none."""
+
+
+class Page(NamedTuple):
     order: Order = "id"
     descending: bool = True
     offset: int = 0
@@ -46,45 +89,61 @@ class Found(NamedTuple):
     matches: int
     page: list[tuple[Summary, int]]
     """Each with its count of changed accounts that nobody has checked."""
-    sums: list[tuple[str | None, str, Decimal]]
-    """By direction and currency, of the active contracts among all that match."""
+    sums: list[tuple[Direction | None, str, Decimal]]
+    """By direction and currency, of what counts among all that match."""
 
 
-def search(connection: Connection, query: Query, our_keys: set[str]) -> Found:
-    condition, values = _condition(query)
-    values |= {"ours": json.dumps(list(our_keys))}
-    values |= {"limit": min(max(query.limit, 0), _MOST_ROWS), "offset": min(max(query.offset, 0), 2**53)}
-    direction = f"CASE WHEN {_PAYABLE} THEN 'payable' WHEN {_RECEIVABLE} THEN 'receivable' END" if our_keys else "NULL"
-    way = "DESC" if query.descending else "ASC"
-    # One statement, so that SQLite searches once. Sums are in fen, split so that they neither round nor overflow.
-    matches, ids, sums = connection.execute(
+def bounded(offset: int, limit: int) -> dict[str, int]:
+    return {"limit": min(max(limit, 0), MOST_ROWS), "offset": min(max(offset, 0), 2**53)}
+
+
+def search(connection: Connection, chosen: Filter, page: Page, our_keys: set[str]) -> Found:
+    condition, values = condition_of(chosen, our_keys)
+    values |= bounded(page.offset, page.limit)
+    way = "DESC" if page.descending else "ASC"
+    # One statement, so that SQLite searches once.
+    ids, groups = connection.execute(
         f"""WITH found AS (
-            SELECT id, {_ORDERS[query.order]} AS sorted, currency, {direction} AS direction,
-                iif(standing = 'active', CAST(replace(total, '.', '') AS INTEGER), NULL) AS fen
+            SELECT id, {_ORDERS[page.order]} AS sorted, currency, direction, counted_fen
             FROM summaries WHERE {condition})
-        SELECT (SELECT count(*) FROM found),
-            (SELECT json_group_array(id) FROM
+        SELECT (SELECT json_group_array(id) FROM
                 (SELECT id FROM found ORDER BY sorted {way} NULLS LAST, id DESC LIMIT :limit OFFSET :offset)),
-            (SELECT json_group_array(json_array(direction, currency, yuan, fen)) FROM
-                (SELECT direction, currency, total(fen / 100) AS yuan, sum(fen % 100) AS fen FROM found
-                WHERE fen NOTNULL GROUP BY direction, currency))""",
+            (SELECT json_group_array(json_array(direction, currency, matches, counted, printf('%.0f', fen))) FROM
+                (SELECT direction, currency, count(*) AS matches, count(counted_fen) AS counted,
+                    total(counted_fen) AS fen
+                FROM found GROUP BY direction, currency))""",
         values,
     ).fetchone()
     alarms = f"SELECT count(*) FROM accounts WHERE contract = id AND {_IS_ALARMING}"
     one = f"SELECT *, ({alarms}) FROM summaries WHERE id = :id"
     rows = (connection.execute(one, values | {"id": id}).fetchone() for id in json.loads(ids))
+    groups = json.loads(groups)
     return Found(
-        matches,
+        sum(group[2] for group in groups),
         [(Summary(*summary), new_accounts) for *summary, new_accounts in rows],
-        [(side, currency, Decimal(int(yuan)) + Decimal(fen) / 100) for side, currency, yuan, fen in json.loads(sums)],
+        [(side, currency, from_fen(int(fen))) for side, currency, _, counted, fen in groups if counted],
     )
 
 
-def _condition(query: Query) -> tuple[str, dict[str, Any]]:
-    conditions, values = [_SELECTIONS[query.view], "kind = :kind" if query.kind else "1"], {"kind": query.kind}
-    words = [word for word in map(bare, query.words.split()) if word]
+def matching_ids(connection: Connection, chosen: Filter, our_keys: set[str]) -> list[int]:
+    condition, values = condition_of(chosen, our_keys)
+    return [id for (id,) in connection.execute(f"SELECT id FROM summaries WHERE {condition} ORDER BY id", values)]
+
+
+def condition_of(chosen: Filter, our_keys: set[str]) -> tuple[str, dict[str, Any]]:
+    """On `summaries`, with its parameters. The counterparty is a key, and the columns' values are as stored."""
+    given = {name: json_value(value) for name in _CONDITIONS if (value := getattr(chosen, name)) not in (None, "")}
+    conditions = [_SELECTIONS[chosen.view], *(_CONDITIONS[name] for name in given)]
+    words = [word for word in map(bare, chosen.words.split()) if word]
     for index, word in enumerate(words[:_MOST_WORDS]):
-        values |= {f"word{index}": word, f"pairs{index}": f'"{pairs_of(word[:_LONGEST_WORD])}"'}
-        in_text = f"id IN (SELECT rowid FROM texts WHERE texts MATCH :pairs{index})"
-        conditions.append(f"{in_text} OR instr(words_key, :word{index})")
+        given |= {f"word{index}": word, f"pairs{index}": f'"{pairs_of(word[:_LONGEST_WORD])}"'}
+        conditions.append(
+            f"""id IN (SELECT rowid FROM texts WHERE texts MATCH :pairs{index})
+            OR (SELECT instr(words_key, :word{index}) FROM words WHERE contract = id)"""
+        )
+    for index, (name, value) in enumerate(chosen.columns.items()):
+        given |= {f"name{index}": name, f"value{index}": value}
+        stored = f"(SELECT value FROM own_values WHERE contract = id AND name = :name{index})"
+        conditions.append(f"ifnull({stored}, '') = :value{index}")
+    values = {name: storable(value) for name, value in given.items()} | {"ours": json.dumps(list(our_keys))}
     return " AND ".join(f"({condition})" for condition in conditions), values

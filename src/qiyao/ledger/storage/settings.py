@@ -9,7 +9,7 @@ from qiyao.ledger.storage.encoding import to_text
 from qiyao.schema.specs import Spec, own_spec
 
 PAID = own_spec("已付", "amount")
-"""The column whose amount settles the earliest payments."""
+"""The column that shows the sum of the payments made. An amount that is typed there makes that sum."""
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from qiyao.errors import NotFoundError
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.encoding import storable
 
+TABLE_READER = "table"
+"""Stands for the reader of a row that was imported, and so has no file."""
 _COLUMNS = "sources.id, digest, name, reader, parts"
 
 
@@ -29,8 +31,9 @@ def of_contract(connection: Connection, id: int) -> StoredSource:
     return StoredSource(*row)
 
 
-def every_source(connection: Connection) -> list[StoredSource]:
-    return [StoredSource(*row) for row in connection.execute(f"SELECT {_COLUMNS} FROM sources ORDER BY id")]
+def every_file(connection: Connection) -> list[StoredSource]:
+    rows = connection.execute(f"SELECT {_COLUMNS} FROM sources WHERE reader != ? ORDER BY id", [TABLE_READER])
+    return [StoredSource(*row) for row in rows]
 
 
 def files(connection: Connection, source: int) -> list[bytes]:
@@ -54,3 +57,10 @@ def mark_read(connection: Connection, source: int, name: str, reader: str, parts
 def delete_if_unused(connection: Connection, source: int) -> None:
     statement = "DELETE FROM sources WHERE id = :id AND NOT EXISTS (SELECT 1 FROM contracts WHERE source = :id)"
     connection.execute(statement, {"id": source})
+
+
+def lasting_name(connection: Connection, id: int) -> str:
+    """Of a contract. It is the same in any ledger that holds its file."""
+    query = """SELECT substr(digest, 1, 24) || '-' || part FROM sources JOIN contracts ON source = sources.id
+        WHERE contracts.id = ?"""
+    return str(connection.execute(query, [id]).fetchone()[0])

@@ -5,6 +5,7 @@ from itertools import chain, islice
 from statistics import multimode
 
 from qiyao.errors import UnreadableError
+from qiyao.readers.news.origin import with_date_and_link
 from qiyao.readers.news.rows import BadRow, News, Row
 
 _TITLE_NAMES = ["title", "headline", "标题", "新闻标题"]
@@ -101,7 +102,8 @@ class _Layout:
             text = under_company(cells[self._company], text)
         numbered = f"{id_prefix}{row.number}" if id_prefix else row.number
         id = numbered if self._id is None else cells[self._id].strip()
-        return News(row.number, id, text, cells[self._text + 1 :])
+        named = dict(zip(self._names, cells, strict=False))
+        return with_date_and_link(News(row.number, id, text, cells[self._text + 1 :]), named)
 
 
 def _names(header: _Cells) -> list[str]:

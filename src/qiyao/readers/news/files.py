@@ -9,6 +9,7 @@ from qiyao.errors import UnreadableError, explaining_os_errors
 from qiyao.readers import limits
 from qiyao.readers.news.columns import COMPANY_NAMES, ID_NAMES, TEXT_NAMES, news_in_table, under_company
 from qiyao.readers.news.delimited import delimited_rows
+from qiyao.readers.news.origin import with_date_and_link
 from qiyao.readers.news.rows import BadRow, News
 from qiyao.readers.text import encoding_of, read_lines, read_text, start_of
 
@@ -77,4 +78,4 @@ def _news_in_record(number: int, record: object, column: str | None) -> News | B
         return BadRow(number, f"字段 {column or 'text'} 不存在或不是文本，可用 --column 指定")
     id = next((value for name, value in fields.items() if name in ID_NAMES), number)
     company = next((value for name, value in fields.items() if name in COMPANY_NAMES and isinstance(value, str)), "")
-    return News(number, id, under_company(company, text), fields)
+    return with_date_and_link(News(number, id, under_company(company, text), fields), fields)

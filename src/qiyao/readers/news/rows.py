@@ -1,5 +1,6 @@
 """What the readers of news give."""
 
+import datetime
 from typing import Any, NamedTuple
 
 
@@ -17,6 +18,8 @@ class News(NamedTuple):
     after_text: object = None
     """The rest of the JSON record, or the cells to the right of the text."""
     sheet: str | None = None
+    date: datetime.date | None = None
+    link: str | None = None
 
 
 class BadRow(NamedTuple):

@@ -1,0 +1,122 @@
+"""What a document's wording says about its place in an archive: which version it is, and what else it refers to."""
+
+import re
+from datetime import date
+from pathlib import PureWindowsPath
+from typing import Literal
+
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.records import Payment
+from qiyao.document import fold
+from qiyao.values import DATE, parse_date
+
+Stage = Literal["draft", "copy", "plain", "signed"]
+Billing = Literal["ahead", "at_start", "at_end", "in_arrears"]
+"""A period is paid for before it starts, in its first month, in its last month, or after it has ended."""
+
+_STAGES: dict[Stage, str] = {
+    "draft": "草稿|草案|[初二三]稿|(?:征求意见|送审|审批|讨论|修改|修订)稿|DRAFT|[待未](?:签署?|盖章)",
+    "copy": "复印件|复制件|副本|COPY",
+    "signed": "(?:签署|签字|盖章|用印|最终)[版稿件]|已(?:签|盖章)|[终定]稿|SIGNED|FINAL",
+}
+_LONGEST_MARK = 30
+_VERSION = re.compile(r"(?<![A-Z])V([0-9]{1,2})(?![0-9])")  # 合同v2.docx
+_NUMBER_KEY = r"(?:编号|单号|合同号|协议号|NO\.?)[:为是\s]*"
+_QUOTED_NUMBER = re.compile(rf"{_NUMBER_KEY}((?=[A-Z/_-]*[0-9])[A-Z0-9][A-Z0-9/_-]{{2,40}})(?![年0-9])")
+_MOST_NUMBERS = 12
+
+# The first that a title matches.
+_TYPES = {
+    "termination": "(?:解除|终止|解约).{0,4}(?:协议|合同|确认|通知)",
+    "supplement": "(?:补充|变更|续[签租约期]|[延展]期|增购)(?:协议|合同|条款|确认|单)|补遗",
+    "invoice": "发票[)]?$",
+    "quotation": "报价[单函表书]",
+    "award_notice": "(?:中标|成交|中选)通知",
+    "approval_form": "(?:审批|会签|评审|呈批)[表单]",
+    "acceptance_note": "(?:验收|[送收发]货|签收|入库)(?:确认)?(?:单|报告|证明)",
+    "other": "纪要|营业执照|招标文件",
+    "framework": "框架",
+    "order": "订[货购]?单|采购单|PURCHASEORDER",
+}
+_KINDS = {"guarantee": "(?:保证|担保|抵押|质押)(?:合同|协议)", "loan": "[借贷]款", "labour": "劳动合同"}
+
+_PERIOD = "一?个?(?:月|季|期|半?年)"
+_BILLINGS: dict[Billing, str] = {
+    "ahead": f"(?:付|[交缴]纳?)清?[下次]{_PERIOD}|上{_PERIOD}度?(?:[末底]|的?[0-9]+日|期?届?满|结束)",  # 支付下月租金
+    "in_arrears": f"[上前]{_PERIOD}|[次下翌]{_PERIOD}|(?:结束|[期届]满|[月季年]度?[末终])后",  # 次月15日前
+    "at_end": "[月季期年]度?[末底]|末月|最后一",  # 每季度末月20日
+}
+
+
+def stage_of(contract: Contract) -> Stage:
+    """By a mark in the file's name, or in a short line at the head or the foot of the text."""
+    lines = [line for line in contract.text.splitlines() if line.strip()]
+    is_note = re.compile(r"[(【\[]").match
+    notes = [*lines[:2], *(line for line in lines[-2:] if is_note(fold(line).strip()) or "原件" in line)]
+    marks = fold(" ".join([_file_name(contract), *(line for line in notes if len(line) <= _LONGEST_MARK)]))
+    return next((stage for stage, words in _STAGES.items() if re.search(words, marks)), "plain")
+
+
+def version_number(contract: Contract) -> int:
+    found = _VERSION.search(fold(_file_name(contract)))
+    return int(found[1]) if found else 0
+
+
+def quoted_numbers(contract: Contract) -> list[str]:
+    """The codes that follow 编号 and the like, whatever they are the numbers of."""
+    return list(dict.fromkeys(_QUOTED_NUMBER.findall(contract.document.view.text)))[:_MOST_NUMBERS]
+
+
+def dates_beside(contract: Contract, payment: Payment) -> set[date]:
+    """Those in a payment's sentence, where a supplement names the day that it moves."""
+    found = map(parse_date, re.findall(DATE, _sentence(contract, payment)))
+    return {day for day in found if isinstance(day, date)}
+
+
+def billing_of(contract: Contract, payment: Payment) -> Billing | None:
+    """None where the words of a periodic payment do not say."""
+    words = fold(contract.text[payment.start : payment.end])
+    if said := next((billing for billing, cue in _BILLINGS.items() if re.search(cue, words)), None):
+        return said
+    return "at_start" if re.search(f"[当本]{_PERIOD}|首月|第一个月|[月季期年]初|预[付交缴]|先付", words) else None
+
+
+def type_of(contract: Contract) -> str:
+    """The document's type. For a reading that has none, it follows from the kind and the title."""
+    if stated := contract.value("document_type"):
+        return str(stated)
+    kind = contract.answer("kind")
+    by_title = next((name for name, words in _TYPES.items() if re.search(words, _title(contract))), "contract")
+    is_change = by_title in ("supplement", "termination")
+    if kind and kind.origin == "person" and is_change != (kind.value == "supplement"):
+        return "contract" if is_change else "supplement"
+    return "supplement" if by_title == "contract" and contract.value("amends") else by_title
+
+
+def kind_of(contract: Contract) -> str | None:
+    """A reading without a type of document calls a loan, a guarantee and a labour contract `other`."""
+    kind = contract.answer("kind")
+    if not contract.document_type and not (kind and kind.origin == "person"):
+        for name, words in _KINDS.items():
+            if re.search(words, _title(contract)):
+                return name
+    return kind.value if kind else None
+
+
+def is_acceptance(contract: Contract) -> bool:
+    """Whether a note is of acceptance, and not just of delivery."""
+    return "验收" in _title(contract) or "验收合格" in contract.text
+
+
+def _title(contract: Contract) -> str:
+    first_line = contract.text.lstrip()[: _LONGEST_MARK + 1].partition("\n")[0]
+    return fold(contract.value("title") or first_line[:_LONGEST_MARK]).replace(" ", "")
+
+
+def _file_name(contract: Contract) -> str:
+    return PureWindowsPath(contract.source).stem
+
+
+def _sentence(contract: Contract, payment: Payment) -> str:
+    before = re.split("[。；;\n]", contract.text[max(payment.start - 200, 0) : payment.start])[-1]
+    return fold(before + contract.text[payment.start : payment.end]).replace(" ", "")

@@ -1,0 +1,86 @@
+"""The open file, its transactions and its settings."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from qiyao.batch.api import Location
+from qiyao.batch.sources import is_among
+from qiyao.errors import InvalidValueError, LedgerError
+from qiyao.ledger import settings_edits
+from qiyao.ledger.counterparties import regroup
+from qiyao.ledger.filtering import resolved
+from qiyao.ledger.migrations import open_current
+from qiyao.ledger.refresh import refresh
+from qiyao.ledger.settings_edits import SettingsEdit
+from qiyao.ledger.storage import connection as file
+from qiyao.ledger.storage import contracts, settings, summaries
+from qiyao.ledger.storage.search import Filter
+from qiyao.ledger.storage.settings import Settings
+from qiyao.schema.types import OWN_TYPES
+
+
+class OpenLedger:
+    def __init__(self, path: Location, *, create: bool = False) -> None:
+        self.path = Path(path)
+        if create:
+            file.create_file(self.path)
+        with file.explaining_database_errors(self.path):
+            self._connection = open_current(self.path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    @contextmanager
+    def _reading(self) -> Iterator[file.Connection]:
+        with file.explaining_database_errors(self.path), file.snapshot(self._connection):
+            yield self._connection
+
+    @contextmanager
+    def _writing(self, keep: bool = True) -> Iterator[file.Connection]:
+        with file.explaining_database_errors(self.path), file.writing(self._connection, keep):
+            yield self._connection
+
+    def _filter(self, given: dict[str, Any]) -> Filter:
+        return resolved(self._connection, given, self.settings)
+
+    def _refuse_own_file(self, path: Path) -> None:
+        if is_among(path, file.own_files(self.path)):
+            raise LedgerError(f"{path} 就是台账文件本身，请换一个文件")
+
+    @property
+    def settings(self) -> Settings:
+        with self._reading() as connection:
+            return settings.load(connection)
+
+    def configure(self, **changes: Any) -> None:
+        """Set any of `our_names`, `columns`, `column_types` and `aliases`."""
+        with self._writing() as connection:
+            self._configure(connection, changes)
+
+    def edit_settings(self, edit: SettingsEdit) -> None:
+        """Change one entry, and leave the others as they are now."""
+        with self._writing() as connection:
+            self._configure(connection, settings_edits.prepare(connection, edit))
+
+    def _configure(self, connection: file.Connection, changes: dict[str, Any]) -> None:
+        old = settings.load(connection)
+        new = replace(old, **changes)
+        if unknown := set(new.column_types.values()) - set(OWN_TYPES):
+            raise InvalidValueError(f"没有 {'、'.join(unknown)} 这种列类型。可以用：{'、'.join(OWN_TYPES)}")
+        settings.save(connection, new)
+        for spec in set(old.own_fields) ^ set(new.own_fields):
+            for id in contracts.having_field(connection, spec.key):
+                refresh(connection, id, new)
+        if old.our_keys != new.our_keys:
+            regroup(connection, old.our_keys ^ new.our_keys, new.our_keys)
+            summaries.assign_sides(connection, new.our_keys)
+            contracts.mark_changed(connection, contracts.every_id(connection))

@@ -1,0 +1,1 @@
+"""Which documents are versions, supplements, orders or papers of which contracts."""

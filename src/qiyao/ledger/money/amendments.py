@@ -1,0 +1,120 @@
+"""Lay a supplement's payments over a contract's, and make the payments add up to the price."""
+
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.filing import dates_beside
+from qiyao.ledger.money.instalments import Instalment, rescaled, total_of
+from qiyao.ledger.money.price import Price
+
+REST = "rest"
+_ROUNDING = Decimal("0.05")
+
+
+def amended_instalments(
+    current: list[Instalment], stated: list[Instalment], supplement: Contract, price: Price, increase: Decimal
+) -> list[Instalment]:
+    """Each payment that the supplement states is for its increase of the price, or takes the place of an earlier one.
+
+    What was due before the supplement stays as it was, unless the supplement names it.
+    """
+    signed = supplement.value("signing_date")
+    made = signed if isinstance(signed, date) else date.min
+    result, unplaced = list(current), []
+    for new in stated:
+        if old := _named_by_date(new, [line for line in result if line in current], supplement):
+            result[result.index(old)] = _in_place_of(old, new)
+        elif new.amount or new.day:
+            unplaced.append(new)
+
+    if for_increase := _paying_for(increase, unplaced):
+        unplaced = [new for new in unplaced if new not in for_increase]
+    elif increase:
+        result = [rescaled(line, price) if line in current and not _was_due(line, made) else line for line in result]
+
+    for new in list(unplaced):
+        if old := _likeliest(new, [line for line in result if line in current], made):
+            result[result.index(old)] = _in_place_of(old, new)
+            unplaced.remove(new)
+    # What is left reschedules the last payments, as far as the price has no room for it.
+    excess = min(total_of([*result, *for_increase, *unplaced]) - (price.counted or 0), total_of(unplaced))
+    if price.counted and excess > 0:
+        result = reduced(result[::-1], excess)[::-1]
+    return result + for_increase + [replace(new, doubtful=True) for new in unplaced]
+
+
+def reduced(instalments: list[Instalment], excess: Decimal) -> list[Instalment]:
+    """With an amount taken from the first ones."""
+    kept = []
+    for line in instalments:
+        if excess <= 0 or not line.amount:
+            kept.append(line)
+        elif line.amount > excess:
+            kept.append(replace(line, amount=line.amount - excess, doubtful=line.doubtful or excess > _ROUNDING))
+        excess -= line.amount or 0
+    return kept
+
+
+def adding_up(instalments: list[Instalment], price: Price, may_reduce: bool) -> list[Instalment]:
+    """What the payments leave of the price is owed too, though nobody can say when."""
+    if price.counted is None:
+        return instalments
+    rest = price.counted - total_of(instalments)
+    unknown = [line for line in instalments if line.amount is None]
+    if rest < 0:
+        if may_reduce or -rest <= _ROUNDING:
+            return reduced(instalments[::-1], -rest)[::-1]
+        return [replace(line, doubtful=True) for line in instalments]
+    if not rest:
+        return [line for line in instalments if line not in unknown]
+    if len(unknown) == 1 or (not unknown and instalments and rest <= _ROUNDING):
+        last = (unknown or instalments)[-1]
+        filled = replace(last, amount=(last.amount or 0) + rest, doubtful=last.doubtful or price.doubtful)
+        return [filled if line is last else line for line in instalments]
+    what = "其余价款（付款时间见原文）" if instalments else "合同价款（没有读到付款时间）"
+    return [*instalments, Instalment(REST, what, rest, None, price.doubtful)]
+
+
+def _was_due(line: Instalment, made: date) -> bool:
+    return bool(line.day and line.day.date < made)
+
+
+def _in_place_of(old: Instalment, new: Instalment) -> Instalment:
+    what = old.what.partition("（")[0] if new.day else new.what
+    return replace(new, key=old.key, what=f"{what}（已按补充协议变更）", amount=new.amount or old.amount)
+
+
+def _named_by_date(new: Instalment, current: list[Instalment], supplement: Contract) -> Instalment | None:
+    """由1月15日变更为2月26日 names the payment of 1月15日."""
+    named = dates_beside(supplement, new.payment) if new.payment else set()
+    own_day = new.day and new.day.date
+    moved = [line for line in current if line.day and line.day.date in named - {own_day}]
+    return min(moved, key=lambda line: line.amount != new.amount, default=None)
+
+
+def _paying_for(increase: Decimal, stated: list[Instalment]) -> list[Instalment]:
+    if increase <= 0:
+        return []
+    if total_of(stated) == increase:
+        return [line for line in stated if line.amount]
+    if exact := [line for line in stated if line.amount == increase]:
+        return exact[:1]
+    if len(stated) == 1 and not stated[0].amount:  # 增加的价款于3月1日前支付
+        return [replace(stated.pop(), amount=increase, doubtful=True)]
+    return []
+
+
+def _likeliest(new: Instalment, current: list[Instalment], made: date) -> Instalment | None:
+    """One of the same amount or, where the supplement gives none, of the same kind."""
+
+    def is_alike(line: Instalment) -> bool:
+        if new.amount:
+            return line.amount == new.amount
+        return bool(line.payment and new.payment and line.payment.kind == new.payment.kind)
+
+    alike = [line for line in current if is_alike(line)]
+    restated = [line for line in alike if line.day and new.day and line.day.date == new.day.date]
+    still_ahead = [line for line in alike if not _was_due(line, made)]
+    return next(iter(restated or still_ahead or alike[::-1]), None)

@@ -1,0 +1,144 @@
+"""The payments that an agreement asks for, each with its amount and its day as far as those are known."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.filing import Billing, billing_of
+from qiyao.contracts.records import Payment
+from qiyao.ledger.money.periods import ONE_DAY, Day, counted_back, month_end, months_after, on_day, period_end
+from qiyao.ledger.money.price import Price
+from qiyao.ledger.money.tariff import Tariff, to_fen
+from qiyao.schema.specs import PAYMENT_KINDS, TRIGGERS
+from qiyao.values import Duration, percent
+
+Events = Mapping[str, Day | None]
+"""The day of each trigger, where it is known."""
+_MOST_PERIODS = 1200
+
+
+@dataclass(frozen=True)
+class Instalment:
+    key: str
+    """Tells it from the contract's others, whatever its date and amount become."""
+    what: str
+    amount: Decimal | None
+    day: Day | None
+    doubtful: bool = False
+    payment: Payment | None = None
+    """The record that it follows from."""
+    since: date | None = None
+    """For a renewed term, the day on which that starts. Until then nothing is owed."""
+
+
+def total_of(instalments: Iterable[Instalment]) -> Decimal:
+    return sum((instalment.amount for instalment in instalments if instalment.amount), Decimal(0))
+
+
+def single_instalments(contract: Contract, price: Price, events: Events, prefix: str = "payment") -> list[Instalment]:
+    """Those that are paid once. A 押金 that was read as a payment is left out."""
+    pledge = contract.answer("security_deposit")
+    instalments = []
+    for payment in contract.payments:
+        is_pledge = pledge and payment.start <= pledge.start < payment.end and payment.amount == pledge.value
+        if payment.kind == "periodic" or (is_pledge and payment.origin != "person"):
+            continue
+        amount, doubtful = payment.amount or None, payment.doubtful
+        if not amount and payment.share and price.counted:
+            amount, doubtful = to_fen(price.counted * payment.share), doubtful or price.doubtful
+        day = _day_of(payment, events.get(payment.trigger))
+        instalments.append(
+            Instalment(f"{prefix}-{payment.id}", _describe(payment, day), amount, day, doubtful, payment)
+        )
+    return instalments
+
+
+def periodic_instalments(contract: Contract, tariff: Tariff, first: date, last: date) -> Iterator[Instalment]:
+    """One for each period between two days. The last period may be short."""
+    periodic = [payment for payment in contract.payments if payment.kind == "periodic"]
+    payment = next((payment for payment in periodic if payment.every), next(iter(periodic), None))
+    every = (payment and payment.every) or tariff.months or 1
+    is_doubtful = tariff.doubtful or len(periodic) != 1 or not payment or not payment.every or payment.doubtful
+    billing = billing_of(contract, payment) if payment else None
+    for number in range(_MOST_PERIODS):
+        if (start := months_after(first, number * every)) > last:
+            return
+        end = min(months_after(first, (number + 1) * every) - ONE_DAY, last)
+        if amount := tariff.charge(start, end):
+            day = _day_in_period(payment, billing, start, end) if payment else Day(start, doubtful=True)
+            if payment and payment.date:
+                day = Day(_repeated(payment.date, every, tariff.first_charged, start))
+            yield Instalment(f"period-{start}", f"{start} 至 {end} 的费用", amount, day, is_doubtful, payment)
+
+
+def rescaled(instalment: Instalment, price: Price) -> Instalment:
+    """A payment that is a share of the price, at a new price."""
+    payment = instalment.payment
+    if not payment or payment.amount or not payment.share or not price.counted:
+        return instalment
+    return replace(
+        instalment, amount=to_fen(price.counted * payment.share), doubtful=instalment.doubtful or price.doubtful
+    )
+
+
+def _delay(payment: Payment) -> Duration | None:
+    """`days` shows 30 for each month. Where it shows something else, a person has changed one of the two."""
+    days_decide = payment.days and "days" in payment.decided and payment.days != 30 * (payment.months or 0)
+    return Duration(payment.months, "month") if payment.months and not days_decide else payment.delay
+
+
+def _day_of(payment: Payment, trigger: Day | None) -> Day | None:
+    if payment.date:
+        return Day(payment.date)
+    if not trigger:
+        return None
+    delay = _delay(payment)
+    if payment.before:
+        return counted_back(trigger, delay) if delay else trigger
+    if payment.day and not delay:  # 到货次月15日前
+        return trigger._replace(date=on_day(months_after(trigger.date, 1), payment.day), doubtful=True)
+    if payment.from_month_end:
+        trigger = trigger._replace(date=month_end(trigger.date))
+    return period_end(trigger, delay) if delay else trigger
+
+
+def _day_in_period(payment: Payment, billing: Billing | None, start: date, end: date) -> Day | None:
+    if payment.from_month_end:
+        billing = "in_arrears"
+    if payment.day:
+        return Day(_named_day(payment.day, billing or ("ahead" if payment.before else "at_start"), start, end))
+    if payment.trigger in ("invoice", "acceptance", "delivery") and not payment.before and not payment.from_month_end:
+        return None
+    if not (delay := _delay(payment)):
+        return Day(end if billing in ("at_end", "in_arrears") else start, doubtful=not billing and not payment.before)
+    if billing == "ahead" or (payment.before and billing != "at_start"):
+        return counted_back(Day(start), delay)
+    if billing == "at_end":
+        return counted_back(Day(end, doubtful=True), delay)
+    # 每期前5日内 counts from the period's first day, and so from the end of the period before.
+    return period_end(Day(end if billing == "in_arrears" else start - ONE_DAY, doubtful=not billing), delay)
+
+
+def _named_day(day: int, billing: Billing, start: date, end: date) -> date:
+    """The first such day from the period's start or after its end, or the last one before it or within it."""
+    edge = {"ahead": start - ONE_DAY, "at_start": start, "at_end": end, "in_arrears": end + ONE_DAY}[billing]
+    named = on_day(edge, day)
+    if billing in ("ahead", "at_end"):
+        return named if named <= edge else on_day(months_after(edge, -1), day)
+    return named if named >= edge else on_day(months_after(edge, 1), day)
+
+
+def _repeated(first_due: date, every: int, first_start: date, start: date) -> date:
+    passed = 12 * (start.year - first_start.year) + start.month - first_start.month
+    return months_after(first_due, passed // every * every)
+
+
+def _describe(payment: Payment, day: Day | None) -> str:
+    name = PAYMENT_KINDS[payment.kind] + (f" {percent(payment.share)}" if payment.share else "")
+    if day:
+        return name
+    if payment.trigger in ("date", "other"):
+        return f"{name}（付款时间见原文）"
+    return f"{name}（{TRIGGERS[payment.trigger]}{'前' if payment.before else '后'}{_delay(payment) or ''}）"

@@ -1,0 +1,232 @@
+"""Where an agreement stands with its whole family: its price, its term, its instalments and its other dates."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date
+from decimal import Decimal
+from typing import NamedTuple
+
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.filing import kind_of, type_of
+from qiyao.ledger.money import amendments
+from qiyao.ledger.money.allocation import Account, allocate
+from qiyao.ledger.money.deadlines import Deadline, deadlines, warranty_end
+from qiyao.ledger.money.instalments import Events, Instalment, periodic_instalments, single_instalments, total_of
+from qiyao.ledger.money.periods import ONE_DAY, Day, day_of
+from qiyao.ledger.money.price import Price, amended_price, price_of, sum_over
+from qiyao.ledger.money.tariff import Step, Tariff, tariff_of
+from qiyao.ledger.money.term import Term, amended_term, renewals, term_of
+from qiyao.ledger.storage.payments import PaymentMade
+
+
+class Change(NamedTuple):
+    """A supplement or a termination."""
+
+    id: int
+    document: Contract
+    doubtful: bool
+    """Nobody has confirmed that it belongs to this contract."""
+
+
+@dataclass(frozen=True)
+class Family:
+    contract: Contract
+    changes: list[Change] = field(default_factory=list)
+    """The earliest first."""
+    events: Events = field(default_factory=dict)
+    """The days of delivery, acceptance and invoice."""
+    payments: list[PaymentMade] = field(default_factory=list)
+    marked_ended: date | None = None
+    """The day on which a person said that it has ended."""
+
+
+@dataclass(frozen=True)
+class Position:
+    price: Price
+    ends: Day | None
+    is_ended: bool
+    accounts: list[Account]
+    left_over: list[tuple[date | None, Decimal]]
+    """Paid beyond the instalments."""
+    deadlines: list[Deadline]
+
+
+def position_of(family: Family) -> Position:
+    contract, deal = family.contract, _Deal(family)
+    terminations = [change for change in family.changes if type_of(change.document) == "termination"]
+    for change in family.changes:
+        if change not in terminations:
+            deal.amend(change)
+    if not terminations and not family.marked_ended:
+        dates = list(deadlines(contract, [change.document for change in family.changes], deal.term, deal.events))
+        return Position(deal.price, deal.term.end, False, *allocate(deal.instalments(), family.payments), dates)
+
+    ending = terminations[-1] if terminations else None
+    last = _last_day(family, ending)
+    owed = _owed_after_ending(family, deal, ending, last)
+    price = Price(None, deal.price.currency, "none")
+    if ending:
+        price = price.noting(f"按第 {ending.id} 号解除协议终止", ending.doubtful)
+    return Position(price, last, True, *allocate(owed, family.payments), [])
+
+
+def orphan_position(family: Family) -> Position:
+    """Of a supplement whose contract is not in the ledger. It counts nothing, but its dates must not be missed."""
+    supplement = family.contract
+    price = Price(None, (supplement.total and supplement.total.currency) or "CNY", "none")
+    events = _events(supplement, family.events)
+    term = amended_term(Term(None, None), supplement, is_doubtful=True)
+    stated = [replace(line, doubtful=True) for line in single_instalments(supplement, price, events) if line.amount]
+    dates = list(deadlines(supplement, [], term, events))
+    return Position(price, term.end, False, *allocate(stated, family.payments), dates)
+
+
+class _Deal:
+    """The term, the rates, the price and the single payments, as each supplement in turn leaves them."""
+
+    def __init__(self, family: Family) -> None:
+        self.contract = contract = family.contract
+        self.term = term_of(contract)
+        self.tariff = tariff_of(contract, self.term.start.date) if self.term.start else None
+        self.price = price_of(contract, self.term, self.tariff)
+        self.events = _events(contract, family.events)
+        self.singles = single_instalments(contract, self.price, self.events)
+        self.is_amended = False
+        self.is_spread = not self.tariff and bool(spread := self._price_spread_evenly())
+        if self.is_spread:
+            self.tariff = spread
+
+    def amend(self, change: Change) -> None:
+        supplement, was, sum_before = change.document, self.price, sum_over(self.term, self.tariff)
+        old_end = self.term.end
+        self.term = amended_term(self.term, supplement, change.doubtful)
+        self._amend_tariff(change, old_end if old_end != self.term.end else None)
+        sum_after = sum_over(self.term, self.tariff)
+        is_by_rate = sum_before is not None and sum_after is not None and not self.is_spread
+        periodic_change = (sum_after or Decimal(0)) - (sum_before or 0) if is_by_rate else Decimal(0)
+        self.price = amended_price(was, supplement, periodic_change, f"第 {change.id} 号补充协议", change.doubtful)
+
+        events = {**self.events, "signing": day_of(supplement.signing_date)}
+        stated = single_instalments(supplement, self.price, events, f"supplement-{change.id}")
+        stated = [replace(line, doubtful=line.doubtful or change.doubtful) for line in stated]
+        increase = (self.price.counted or Decimal(0)) - (was.counted or 0)
+        self.singles = amendments.amended_instalments(self.singles, stated, supplement, self.price, increase)
+        self.is_amended = self.is_amended or bool(increase or stated)
+
+    def instalments(self) -> list[Instalment]:
+        if self.price.basis == "none":
+            return []
+        singles, periodic = self.singles, self._periodic(self.term)
+        if self.price.basis == "ceiling" or self.contract.value("price_basis") == "unit_prices":
+            singles = [line for line in singles if line.amount]  # the others are terms for its orders
+        if self.price.basis == "principal":  # interest comes on top of the principal
+            repayments = singles or [Instalment("principal", "到期还本", None, self.term.end, self.price.doubtful)]
+            return amendments.adding_up(repayments, self.price, self.is_amended)
+        if periodic and self.price.counted:
+            singles, periodic = _with_first_periods_paid_singly(singles, periodic, self.price.counted)
+        lines = amendments.adding_up(singles + periodic, self.price, self.is_amended or bool(periodic))
+        return lines + list(self._open_ended()) + list(self._renewed())
+
+    def _periodic(self, term: Term) -> list[Instalment]:
+        if not self.tariff or not term.start or not term.end:
+            return []
+        if self.price.basis != "periodic" and total_of(self.singles) >= (self.price.counted or 1):
+            return []  # the rate only explains a price that is paid in instalments
+        first = max(term.start.date, self.tariff.first_charged)
+        lines = periodic_instalments(self.contract, self.tariff, first, term.end.date)
+        return [replace(line, doubtful=line.doubtful or term.start.doubtful) for line in lines]
+
+    def _renewed(self) -> Iterator[Instalment]:
+        for term in renewals(self.contract, self.term):
+            for line in self._periodic(term):
+                since = term.start.date if term.start else None
+                yield replace(line, what=f"{line.what}（自动续约）", doubtful=True, since=since)
+
+    def _open_ended(self) -> Iterator[Instalment]:
+        has_rate = self.tariff or any(rate.amount for rate in self.contract.rates)
+        if has_rate and self.price.counted is None and not (self.term.start and self.term.end):
+            yield Instalment(amendments.REST, "定期费用（填上合同的起止日期后按期列出）", None, None, True)
+
+    def _price_spread_evenly(self) -> Tariff | None:
+        """A fixed price that is only said to be paid 按季度."""
+        start, end = self.term
+        is_regular = [payment.kind for payment in self.contract.payments if payment.every] == ["periodic"]
+        if not (start and end and is_regular and self.price.counted) or self.singles:
+            return None
+        if self.price.basis != "fixed" or kind_of(self.contract) in ("construction", "sale", "processing"):
+            return None  # these are paid by what was done in each period
+        scale = Decimal(10**6)
+        months = Tariff(start.date, ((Step(start.date, scale, 1),),)).charge(start.date, end.date) / scale
+        return (
+            Tariff(start.date, ((Step(start.date, self.price.counted / months, 1),),), doubtful=True)
+            if months
+            else None
+        )
+
+    def _amend_tariff(self, change: Change, old_end: Day | None) -> None:
+        """A new rate holds from the day that is named, or for the time that is added, or else from signing."""
+        supplement = change.document
+        stated, rate = supplement.answer("new_rate"), next((rate for rate in supplement.rates if rate.amount), None)
+        amount = (stated and stated.value) or (rate and rate.amount)
+        if not self.tariff or not amount:
+            return
+        is_extended = old_end and self.term.end and old_end.date < self.term.end.date
+        first = (
+            day_of(supplement.answer("effective_date"))
+            or (Day(rate.from_date) if rate and rate.from_date else None)
+            or day_of(supplement.start_date)
+            or (Day(old_end.date + ONE_DAY) if old_end and is_extended else None)
+            or ((signed := day_of(supplement.signing_date)) and signed.doubted())
+            or Day(self.tariff.start, doubtful=True)
+        )
+        months = rate.months if rate and rate.amount == amount else self.tariff.months
+        is_doubtful = change.doubtful or first.doubtful or (stated.doubtful if stated else True)
+        self.tariff = self.tariff.with_rate(first.date, amount, months, is_doubtful)
+        self.is_spread = False
+
+
+def _events(contract: Contract, known: Events) -> Events:
+    """Goods that were accepted have been delivered, by that day at the latest."""
+    accepted = known.get("acceptance")
+    delivered = known.get("delivery") or (accepted and accepted.doubted())
+    events = {**known, "delivery": delivered, "signing": day_of(contract.signing_date)}
+    return events | {"warranty_end": warranty_end(contract, events)}
+
+
+def _with_first_periods_paid_singly(
+    singles: list[Instalment], periodic: list[Instalment], price: Decimal
+) -> tuple[list[Instalment], list[Instalment]]:
+    """首期租金于签约时支付 is the first period's rent, and no more money."""
+    if len(singles) == 1 and singles[0].amount is None:
+        return [], [replace(periodic[0], day=singles[0].day or periodic[0].day, doubtful=True), *periodic[1:]]
+    excess = min(total_of(singles + periodic) - price, total_of(singles))
+    return singles, amendments.reduced(periodic, excess)
+
+
+def _last_day(family: Family, ending: Change | None) -> Day:
+    named = day_of(family.contract.answer("ended_on"))
+    if ending and not named:
+        days = (day_of(ending.document.answer(key)) for key in ("ended_on", "effective_date", "signing_date"))
+        named = next(filter(None, days), None)
+    return (named or Day(family.marked_ended or date.today(), True)).doubted(bool(ending and ending.doubtful))
+
+
+def _owed_after_ending(family: Family, deal: _Deal, ending: Change | None, last: Day) -> list[Instalment]:
+    """What was overdue and is not waived, what had been paid of the rest, and what the termination itself sets."""
+    is_waived = family.contract.value("waiver") or (ending and ending.document.value("waiver"))
+    settlement = []
+    if ending:
+        events = {"signing": day_of(ending.document.signing_date)}
+        stated = single_instalments(ending.document, Price(None, "", "none"), events, f"supplement-{ending.id}")
+        settlement = [replace(line, what="解除协议约定的款项", doubtful=True) for line in stated if line.amount]
+
+    earlier = [made for made in family.payments if not settlement or not made.date or made.date < last.date]
+    overdue, paid_anyway = [], []
+    for account in allocate(deal.instalments(), earlier)[0]:
+        line = account.instalment
+        is_overdue = line.day and line.day.date <= last.date and not (line.since and line.since > last.date)
+        if is_overdue and not is_waived and not settlement:
+            overdue.append(replace(line, since=None, doubtful=line.doubtful or last.doubtful))
+        elif account.paid:
+            paid_anyway.append(replace(line, since=None, amount=account.paid))
+    return overdue + paid_anyway + settlement

@@ -1,0 +1,143 @@
+"""What a rent or a periodic fee comes to over any days, with its steps, rises and free periods."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import count, pairwise
+from typing import NamedTuple
+
+from qiyao.contracts.contract import Contract
+from qiyao.contracts.records import FreePeriod, Rate, Rise
+from qiyao.ledger.money.periods import ONE_DAY, months_after
+
+_FEN = Decimal("0.01")
+_MOST_MONTHS = 1200
+_HIGHEST_RATE = Decimal(10) ** 16
+
+
+def to_fen(amount: Decimal) -> Decimal:
+    return amount.quantize(_FEN, ROUND_HALF_UP)
+
+
+class Step(NamedTuple):
+    """A rate from one day on."""
+
+    first: date
+    amount: Decimal
+    months: int | None
+    """That the amount pays for. None for a rate by the day."""
+
+
+@dataclass(frozen=True)
+class Tariff:
+    start: date
+    """Months are counted from this day, and part of a month is charged by its days."""
+    fees: tuple[tuple[Step, ...], ...]
+    """Each with its steps by date. The first is the main fee, which rises, is waived and is amended."""
+    rises: tuple[Rise, ...] = ()
+    free: tuple[tuple[date, date], ...] = ()
+    doubtful: bool = False
+
+    @property
+    def first_charged(self) -> date:
+        day = self.start
+        for first, last in sorted(self.free):
+            day = last + ONE_DAY if first <= day <= last else day
+        return day
+
+    @property
+    def months(self) -> int | None:
+        """For which the main fee is stated."""
+        return self.fees[0][0].months
+
+    def with_rate(self, first: date, amount: Decimal, months: int | None, doubtful: bool) -> "Tariff":
+        main = (*(step for step in self.fees[0] if step.first < first), Step(first, amount, months))
+        return replace(self, fees=(main, *self.fees[1:]), doubtful=self.doubtful or doubtful)
+
+    def charge(self, first: date, last: date) -> Decimal:
+        """For these days, both included."""
+        fees = [self._risen(last), *self.fees[1:]]
+        changes = {step.first for steps in fees for step in steps}
+        changes.update(day for since, until in self.free for day in (since, until + ONE_DAY))
+        total = Decimal(0)
+        for month_start, next_month in self._months(first, last):
+            since, until = max(first, month_start), min(last + ONE_DAY, next_month)
+            for day, later in pairwise(sorted({since, until, *(day for day in changes if since < day < until)})):
+                is_free = any(free_from <= day <= free_to for free_from, free_to in self.free)
+                for steps in fees[1:] if is_free else fees:
+                    total += _cost(steps, day, (later - day).days, (next_month - month_start).days)
+        return to_fen(total)
+
+    def _months(self, first: date, last: date) -> Iterator[tuple[date, date]]:
+        passed = max(12 * (first.year - self.start.year) + first.month - self.start.month - 1, 0)
+        for number in range(passed, _MOST_MONTHS):
+            month = months_after(self.start, number), months_after(self.start, number + 1)
+            if month[0] > last:
+                return
+            if month[1] > first:
+                yield month
+
+    def _risen(self, last: date) -> tuple[Step, ...]:
+        """Each rise builds on the rate before it, unless the contract states the rate from that day."""
+        steps = {step.first: step for step in self.fees[0]}
+        days = sorted(((day, rise) for rise in self.rises for day in self._days_of(rise, last)), key=lambda at: at[0])
+        for day, rise in days:
+            if day not in steps and (earlier := [first for first in steps if first < day]):
+                was = steps[max(earlier)]
+                amount = was.amount * (1 + rise.share) if rise.share else was.amount + (rise.amount or 0)
+                steps[day] = Step(day, to_fen(min(amount, _HIGHEST_RATE)), was.months)
+        return tuple(sorted(steps.values(), key=lambda step: step.first))
+
+    def _days_of(self, rise: Rise, last: date) -> Iterator[date]:
+        first = rise.from_date or months_after(self.start, rise.from_month or rise.every or 12)
+        for number in count() if rise.every else [0]:
+            if (day := months_after(first, number * (rise.every or 0))) > last:
+                return
+            yield day
+
+
+def tariff_of(contract: Contract, start: date) -> Tariff | None:
+    """From the contract's rates or, lacking them, from a periodic payment of a stated amount."""
+    fees = _fees([rate for rate in contract.rates if rate.amount], start)
+    basis = [*contract.rates, *contract.rises, *contract.free_periods]
+    if not fees:
+        payment = next((p for p in contract.payments if p.kind == "periodic" and p.amount and p.every), None)
+        if not payment or not payment.amount:
+            return None
+        fees, basis = ((Step(start, payment.amount, payment.every),),), [*basis, payment]
+    free = [_free_days(period, start) for period in contract.free_periods]
+    is_doubtful = any(record.doubtful for record in basis) or None in free or len(fees) > 1
+    return Tariff(start, fees, contract.rises, tuple(filter(None, free)), is_doubtful)
+
+
+def _cost(steps: tuple[Step, ...], day: date, days: int, days_of_month: int) -> Decimal:
+    step = next((step for step in reversed(steps) if step.first <= day), None)
+    if not step:
+        return Decimal(0)
+    return step.amount * days / (step.months * days_of_month if step.months else 1)
+
+
+def _fees(rates: list[Rate], start: date) -> tuple[tuple[Step, ...], ...]:
+    """Rates of one name are the steps of one fee. 年租金 after 月租金 only says it again."""
+    fees: dict[str, dict[date, Step]] = {}
+    following = start
+    for rate in rates:
+        name = (rate.name or "").lstrip("每年季度月日半")
+        steps = fees.setdefault(next((known for known in fees if name in known or known in name), name), {})
+        if rate.from_month is not None and not rate.from_date:
+            first = months_after(start, rate.from_month)
+        else:
+            first = rate.from_date or (following if steps else start)
+        steps.setdefault(first, Step(first, rate.amount or Decimal(0), rate.months))
+        following = rate.to_date + ONE_DAY if rate.to_date else first
+    return tuple(tuple(steps[first] for first in sorted(steps)) for steps in fees.values())
+
+
+def _free_days(period: FreePeriod, start: date) -> tuple[date, date] | None:
+    first = period.from_date or start
+    if period.to_date:
+        return first, period.to_date
+    if period.months:
+        return first, months_after(first, period.months) - ONE_DAY
+    return (first, first + timedelta(period.days - 1)) if period.days else None
