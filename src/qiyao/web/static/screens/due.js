@@ -31,7 +31,8 @@ export async function dueScreen() {
 /** @param {Api<"DueLine">[]} lines */
 export function dueTable(lines) {
   /** @param {Api<"DueLine">} line */
-  const day = ({ date }) => [date, h("small", { is: { late: daysUntil(date) < 0 } }, relativeDay(date))];
+  const day = ({ date }) =>
+    date ? [date, h("small", { is: { late: daysUntil(date) < 0 } }, relativeDay(date))] : "日期未定";
   return table(
     [
       { header: "日期", cell: day, style: "nowrap" },
