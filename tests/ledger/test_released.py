@@ -59,7 +59,9 @@ def check_whole(ledger):
         for due in ledger.due(9999, today=date(2020, 1, 1))
     }
     assert dues >= {tuple(due) for due in WRITTEN["dues"] if due[0] in (2, 4)}
-    assert holds(json_value(ledger.alerts().hits), [hit | {"contracts": [{"id": 2}, {"id": 4}]} for hit in WRITTEN["hits"]])
+    assert holds(
+        json_value(ledger.alerts().hits), [hit | {"contracts": [{"id": 2}, {"id": 4}]} for hit in WRITTEN["hits"]]
+    )
     history = [(id, shown_change(row)) for id in ledger.ids() for row in reversed(ledger.history(id))]
     assert [[id, row.key, row.before, row.after, row.who, row.at] for id, row in history] == WRITTEN["history"]
     assert ledger.settings.columns == ["经办人", "已付", "备注", "起租日", "title"]

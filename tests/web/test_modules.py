@@ -50,6 +50,12 @@ def test_a_table_that_would_hide_words_stays_text():
     assert tables(Cell(0, 2, 0), Cell(6, 8, 2)) == []
 
 
+def test_plain_text_with_tabs_is_a_table_and_indented_lines_are_not():
+    text = "\t第一段\n\t第二段\n名称\t数量\r\n阀门\t50\n完"
+    (table,) = layout_of(Document(text), [], 0).tables
+    assert [[text[cell.start : cell.end] for cell in row] for row in table] == [["名称", "数量"], ["阀门", "50"]]
+
+
 def test_a_restarted_server_reads_what_it_had_received(plain, tmp_path):
     Ledger(ledger := tmp_path / "a.qiyao", create=True).close()
     (file := tmp_path / "upload.txt").write_text(plain, "utf-8")

@@ -50,10 +50,10 @@ class Dues:
     """One page of them."""
 
 
-def window(today: datetime.date | None, days: int) -> dues.Window:
+def window(today: datetime.date | None, days: int, period: dues.Period | None = None) -> dues.Window:
     """The last month's dates stay, as they may have been missed."""
     today = min(max(today or datetime.date.today(), datetime.date(1900, 1, 1)), datetime.date(9000, 1, 1))
-    return dues.Window(today - datetime.timedelta(_DAYS_BACK), today, today + datetime.timedelta(days))
+    return dues.Window(today - datetime.timedelta(_DAYS_BACK), today, today + datetime.timedelta(days), period)
 
 
 def coming(

@@ -46,6 +46,8 @@ def _save_summary(connection: Connection, id: int, contract: Contract, alarms: i
         return found
 
     doubtful = {field.spec.key for field in contract.values if field.doubtful}
+    # Where nothing was read there is no value to doubt, and yet a person must look.
+    is_unread = not any(field.spec.group == "element" or field.origin == "person" for field in contract.values)
     own = summaries.Own(
         id=id,
         source=contract.source,
@@ -58,7 +60,7 @@ def _save_summary(connection: Connection, id: int, contract: Contract, alarms: i
         kind=kind_of(contract),
         total=json_value(contract.total.value) if contract.total else None,
         signed=text("signing_date"),
-        doubtful=len(doubtful) + sum(record.doubtful for record in contract.records),
+        doubtful=len(doubtful) + sum(record.doubtful for record in contract.records) or int(is_unread),
         findings=alarms,
         a_key=bare(text("party_a_name") or "") or None,
         b_key=bare(text("party_b_name") or "") or None,

@@ -1,11 +1,13 @@
 """How the page sets a contract's text and its pages."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import numpy as np
 
-from qiyao.document import Box, Document
+from qiyao.document import Box, Cell, Document
 from qiyao.document.document import BOTTOM, LEFT, PAGE, RIGHT, TOP, Table
 from qiyao.errors import InvalidValueError
 
@@ -62,12 +64,30 @@ def layout_of(document: Document, sizes: list[tuple[float, float]], photos: int)
 
 def _tables(document: Document) -> list[list[list[TableCell]]]:
     tables, end = [], 0
-    filled = [rows for table in document.tables or () if (rows := tuple(row for row in table if row))]
+    known = _tabbed_tables(document.text) if document.tables is None else document.tables
+    filled = [rows for table in known if (rows := tuple(row for row in table if row))]
     for table in sorted(filled, key=lambda table: table[0][0].start):
         if table[0][0].start >= end and _holds_all_its_words(table, document.text):
             tables.append([[TableCell(*cell) for cell in row] for row in table])
             end = table[-1][-1].end
     return tables
+
+
+def _tabbed_tables(text: str) -> Iterator[Table]:
+    """In plain text, neighbouring lines with the same number of tabs between their words."""
+    rows = [tuple(_cells(line)) for line in re.finditer("[^\r\n]+", text)]
+    for width, alike in groupby(rows, len):
+        if len(table := tuple(alike)) > 1 and width > 1:
+            yield table
+
+
+def _cells(line: re.Match[str]) -> Iterator[Cell]:
+    if "\t" not in line[0].strip():  # an indent makes no table
+        return
+    start = line.start()
+    for column, words in enumerate(line[0].split("\t")):
+        yield Cell(start, start + len(words), column)
+        start += len(words) + 1
 
 
 def _holds_all_its_words(table: Table, text: str) -> bool:

@@ -17,7 +17,7 @@ from qiyao.ledger.importing.outcome import Imported
 from qiyao.ledger.money.paying import NewPayment, Settled
 from qiyao.ledger.money.report import Report, tables
 from qiyao.ledger.overview import Counted, Direction
-from qiyao.ledger.storage.dues import Due
+from qiyao.ledger.storage.dues import Due, Period
 from qiyao.ledger.storage.payments import PaymentMade
 from qiyao.web import schemas
 from qiyao.web.contract_routes import Id
@@ -65,12 +65,13 @@ def due(
     days: Days = calendar.DAYS_AHEAD,
     today: date | None = None,
     only: DueKind | None = None,
+    period: Annotated[Period | None, Query(description="逾期的款项、今天起到期的，或日期未定的")] = None,
     offset: Offset = 0,
     limit: Annotated[int | None, Query(ge=0, lt=2**53, description="不给就是全部")] = None,
 ) -> Response:
     """到期、续约通知、交付、质保期满，和所有没付的款项。日期未定的排在最后。"""
-    lines = ledger.due(days, today=today, only=only, offset=offset, limit=limit, **chosen)
-    return as_json(calendar.Dues(ledger.count_due(days, today=today, only=only, **chosen), lines))
+    lines = ledger.due(days, today=today, only=only, period=period, offset=offset, limit=limit, **chosen)
+    return as_json(calendar.Dues(ledger.count_due(days, today=today, only=only, period=period, **chosen), lines))
 
 
 @router.get("/due.ics", **binary())

@@ -93,6 +93,7 @@ class ReviewSheet:
     problems: tuple[str, ...]
     text: str
     title: str
+    standing: str
     is_blank: bool
     """Nothing was read, and nobody has entered anything that a contract says."""
     groups: list[Group]
@@ -109,6 +110,7 @@ def review_sheet(ledger: Ledger, entry: Entry) -> ReviewSheet:
         entry.problems,
         entry.text,
         cell_of(entry.title).readable or entry.source,
+        entry.standing,
         not any(field.spec.group == "element" for field in entry.values),
         _groups(entry, ledger.settings.own_fields),
         [ShownClause(chinese_name(clause.label), clause.start, clause.end) for clause in entry.clauses],
@@ -154,7 +156,7 @@ def _field_row(spec: Spec, entry: Entry) -> Row:
     fields = entry.answers(spec.key)
     row = _editable(spec.key, spec, fields, entry)
     inferred = {"standing": entry.standing, "parent": entry.parent}.get(spec.key)
-    is_read = spec.group not in _ENTERED_GROUPS or any(field.origin != "person" for field in fields)
+    is_read = spec.group not in _ENTERED_GROUPS or any(field.origin != "person" or field.doubtful for field in fields)
     is_decided = spec.key in entry.decided
     return replace(
         row,

@@ -66,6 +66,13 @@ class Tab:
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name, exact=True).locator("visible=true").last.click()
 
+    def pick(self, button, files):
+        """`files` are contents by name."""
+        payloads = [{"name": name, "mimeType": "text/plain", "buffer": content} for name, content in files.items()]
+        with self.page.expect_file_chooser() as chooser:
+            self.click(button)
+        chooser.value.set_files(payloads)
+
     def row(self, key):
         return self.page.locator(f'[data-key="{key}"]')
 

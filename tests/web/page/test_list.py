@@ -43,3 +43,22 @@ def test_a_list_that_failed_to_load_can_be_tried_again_and_exported(tab, tmp_pat
         tab.click("导出 Excel", "link")
     download.value.save_as(tmp_path / "a.xlsx")
     assert openpyxl.load_workbook(tmp_path / "a.xlsx")["合同台账"].max_row == 3
+
+
+def test_an_own_column_is_shown_and_filtered_and_the_address_keeps_the_filter(tab, new_tab, server):
+    server.correct(2, "column:经办人", "老王")
+    tab.open("ledger").page.get_by_text("显示的列").click()
+    tab.click("经办人", "checkbox")
+    expect(tab.line("仓库租赁合同")).to_contain_text("老王")
+    tab.click("筛选")
+    tab.dialog.get_by_label("对方").fill("没有这家")
+    tab.dialog.get_by_label("经办人").press_sequentially("老王")
+    tab.press("Enter")
+    expect(tab.dialog).to_contain_text("台账里没有名为")
+    tab.dialog.get_by_label("对方").fill("")
+    tab.press("Enter")
+    expect(tab.main).to_contain_text("共 1 份")
+    colleague = new_tab().open(tab.page.url.partition("#")[2])
+    expect(colleague.main).to_contain_text("共 1 份")
+    colleague.click("去掉条件：经办人")
+    expect(colleague.main).to_contain_text("共 2 份")

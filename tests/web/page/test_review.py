@@ -164,6 +164,7 @@ def test_a_contract_in_which_nothing_was_read_is_not_shown_as_checked(tab, serve
     expect(tab.row("party_a_name")).to_be_visible()
     tab.click("回到台账", "link")
     expect(tab.line("空白.txt")).to_contain_text("没读到内容")
+    assert server.api.get("contracts", params={"view": "doubtful", "words": "空白"}).json()["count"] == 1
 
 
 def test_the_name_is_asked_for_once_and_the_decision_is_not_lost(review):

@@ -26,21 +26,28 @@ class MoneyMethods(OpenLedger):
         *,
         today: date | None = None,
         only: str | None = None,
+        period: dues.Period | None = None,
         offset: int = 0,
         limit: int | None = None,
         **filter: Any,
     ) -> list[calendar.DueLine]:
-        """`only` is a kind of line, such as `payment`."""
+        """`only` is a kind of line, such as `payment`. A `period` is `overdue`, `coming` or `undated`."""
         with self._reading() as connection:
-            asked = calendar.window(today, days), self._filter(filter), only, self.settings.our_keys
+            asked = calendar.window(today, days, period), self._filter(filter), only, self.settings.our_keys
             return calendar.coming(connection, *asked, offset, -1 if limit is None else limit)
 
     def count_due(
-        self, days: int = calendar.DAYS_AHEAD, *, today: date | None = None, only: str | None = None, **filter: Any
+        self,
+        days: int = calendar.DAYS_AHEAD,
+        *,
+        today: date | None = None,
+        only: str | None = None,
+        period: dues.Period | None = None,
+        **filter: Any,
     ) -> int:
         with self._reading() as connection:
             return dues.count(
-                connection, calendar.window(today, days), self._filter(filter), only, self.settings.our_keys
+                connection, calendar.window(today, days, period), self._filter(filter), only, self.settings.our_keys
             )
 
     def report(

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.encoding import storable
@@ -16,6 +16,13 @@ _ORDER = "ORDER BY date, contract, position"
 _STARTED = "ifnull(since, '') <= :today"
 _DATED = f"is_open AND date <= :last AND (kind = 'payment' OR date >= :first) AND {_STARTED}"
 _UNDATED = f"is_open AND date ISNULL AND {_STARTED}"
+Period = Literal["overdue", "coming", "undated"]
+_PERIODS: dict[Period | None, str] = {
+    None: "1",
+    "overdue": "kind = 'payment' AND date < :today",
+    "coming": "date >= :today",
+    "undated": "date ISNULL",
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,8 @@ class Window(NamedTuple):
     """An unpaid payment is in the window however long before this it fell due."""
     today: datetime.date
     last: datetime.date
+    period: Period | None = None
+    """Just this part of it."""
 
 
 def _due(key: str, kind: str, day: Any, what: str, amount: Any, unpaid: Any, *others: Any) -> Due:
@@ -65,7 +74,7 @@ def instalments(connection: Connection, id: int, today: datetime.date) -> list[D
 def _within(window: Window, chosen: Filter, kind: str | None, our_keys: set[str]) -> tuple[str, dict[str, Any]]:
     condition, values = condition_of(chosen, our_keys)
     values |= json_value(window._asdict()) | {"due_kind": kind and storable(kind)}
-    of_kind = "kind = :due_kind" if kind else "1"
+    of_kind = f"{'kind = :due_kind' if kind else 1} AND {_PERIODS[window.period]}"
     return (
         of_kind if chosen == Filter() else f"{of_kind} AND +contract IN (SELECT id FROM summaries WHERE {condition})",
         values,

@@ -22,7 +22,7 @@ export class TextView {
       end = table.flat().at(-1)?.end ?? end;
     }
     blocks.push(this.#paragraphs(end, this.#characters.length));
-    this.paper = h("div.text", blocks);
+    this.paper = h("div.text", text ? blocks : h("p.quiet", "这份合同来自导入的表格，还没有文件。"));
     this.element = h("div.text-view", this.paper);
     for (const clause of clauses) {
       const { dataset } = this.#within(clause)[0]?.node.parentElement ?? {};

@@ -83,3 +83,12 @@ function focusIn(region) {
   const focused = document.activeElement;
   return focused instanceof HTMLElement && focused.matches(":focus-visible") ? focusables(region).indexOf(focused) : -1;
 }
+
+/**
+ * A figure that leads a screen.
+ * @param {{name: string, figure: Child, about?: Child, href?: string, tone?: string}} content
+ */
+export function tile({ name, figure, about, href, tone = "" }) {
+  const content = [h("span.quiet", name), h("strong", figure), h("small", about)];
+  return href ? h(`a.card.tile.${tone}`, { href }, content) : h("div.card.tile", content);
+}

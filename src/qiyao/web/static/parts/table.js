@@ -3,7 +3,7 @@ import { changeQuery, currentAddress, go } from "../lib/address.js";
 import { h, happenedIn } from "../lib/dom.js";
 import { iconButton } from "./controls.js";
 
-export const PAGE_SIZE = 50;
+const PAGE_SIZE = 50;
 
 /**
  * @template Item
@@ -58,7 +58,7 @@ export async function loadPage(load) {
  * @param {number} count of all the rows
  * @param {() => Promise<void>} reload
  */
-export function pager(count, reload) {
+function pager(count, reload) {
   const [page, last] = [currentPage(), Math.ceil(count / PAGE_SIZE)];
   /**
    * @param {"left" | "right"} way
@@ -75,4 +75,26 @@ export function pager(count, reload) {
   };
   if (last < 2) return null;
   return h("div.pager", turn("left", "上一页", page - 1), `第 ${page} / ${last} 页`, turn("right", "下一页", page + 1));
+}
+
+/**
+ * A card with a table, and under it the count and the pager.
+ * @param {HTMLElement} rows
+ * @param {{count: number, unit: string, reload: () => Promise<void>, sums?: Child}} summary
+ */
+export function listCard(rows, { count, unit, reload, sums }) {
+  const summary = h("div.bar.summary", h("b", `共 ${count} ${unit}`), sums, h("span.grow"), pager(count, reload));
+  return h("div.card", rows, summary);
+}
+
+/**
+ * What a screen's controls call: it changes the address, goes back to the first page, and loads that.
+ * @param {{reload: () => Promise<void>}} region
+ * @returns {(changes: import("../lib/api.js").Query, options?: {replace?: boolean}) => Promise<void>}
+ */
+export function queryChanger(region) {
+  return (changes, options) => {
+    changeQuery({ page: null, ...changes }, options);
+    return region.reload();
+  };
 }

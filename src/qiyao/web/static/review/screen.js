@@ -6,10 +6,13 @@ import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { reviewAddress } from "../parts/contract.js";
 import { tabs } from "../parts/controls.js";
+import { loadedRegion } from "../parts/layout.js";
 import { toast } from "../parts/toast.js";
+import { familyPanel } from "./family-panel.js";
 import { reviewHeader } from "./header.js";
 import { historyList } from "./history.js";
 import { listenForKeys, showKeys } from "./keys.js";
+import { paymentsPanel } from "./payments-panel.js";
 import { RowList } from "./row-list.js";
 import { valueRows } from "./rows.js";
 import { selectionOffer } from "./selection-offer.js";
@@ -17,7 +20,7 @@ import { Session } from "./session.js";
 import { askToSwap } from "./swap-dialog.js";
 import { valuesPanel } from "./values-panel.js";
 
-const TABS = { values: "核对", history: "修改记录" };
+const TABS = { values: "核对", payments: "收付款", family: "关联文件", history: "修改记录" };
 
 /** @param {Visit} visit */
 export async function reviewScreen({ id, signal }) {
@@ -28,7 +31,7 @@ export async function reviewScreen({ id, signal }) {
 
 class Review {
   #tab = "values";
-  #otherPanel = h("div.panel");
+  #otherPanel = loadedRegion(() => this.#drawTab());
   #isLeaving = false;
   #hadDoubts = false;
 
@@ -47,7 +50,8 @@ class Review {
     this.values = valuesPanel(this.list, () => showKeys(this.#shortcuts()));
     this.tabs = tabs(TABS, "values", (tab) => this.#showTab(tab), "tabs");
     const header = reviewHeader(this.session, layout, () => this.#openNext());
-    const side = h("div.side", this.tabs, this.values.element, this.#otherPanel);
+    const side = h("div.side", this.tabs, this.values.element, this.#otherPanel.element);
+    this.#otherPanel.element.classList.add("panel");
     this.element = h("section.review", header, this.pane.element, side, this.offer.element);
     this.element.addEventListener("shown", () => this.#start());
   }
@@ -71,7 +75,6 @@ class Review {
     this.#hadDoubts = hasDoubts;
     this.pane.markValues(valueRows(sheet));
     this.pane.pointAt(this.list.row?.places ?? []);
-    if (this.#tab === "history") fill(this.#otherPanel, historyList(sheet.history));
   }
 
   /** @param {string} tab */
@@ -81,9 +84,18 @@ class Review {
     changeQuery({ tab: showsValues ? null : this.#tab }, { replace: true });
     this.tabs.mark(this.#tab);
     this.values.element.hidden = !showsValues;
-    this.#otherPanel.hidden = showsValues;
+    fill(this.#otherPanel.element).hidden = showsValues;
     if (showsValues) this.list.choose(this.list.key, this.list.isEditing);
-    else fill(this.#otherPanel, historyList(this.session.sheet.history));
+    else this.#otherPanel.reload();
+  }
+
+  async #drawTab() {
+    const { session } = this;
+    const showChange = () => Promise.all([session.refresh(), this.#otherPanel.reload()]);
+    await session.settled();
+    if (this.#tab === "payments") return paymentsPanel(session, showChange);
+    if (this.#tab === "family") return familyPanel(session, showChange);
+    return historyList(session.sheet.history);
   }
 
   /** From the moment that it is asked for, no key reaches this contract. */

@@ -1,9 +1,10 @@
 // The columns of the list of contracts, and the choice of which are shown.
 import { currentAddress } from "../lib/address.js";
+import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { money } from "../lib/format.js";
 import { say } from "../lib/wording.js";
-import { attentionTags, contractLink } from "../parts/contract.js";
+import { attentionTags, contractLink, reviewAddress } from "../parts/contract.js";
 import { button, checkbox, menu } from "../parts/controls.js";
 import { icon } from "../parts/icon.js";
 import { tag } from "../parts/layout.js";
@@ -19,38 +20,52 @@ const COLUMNS = {
   party_a: { name: "甲方", cell: (contract) => contract.party_a, style: "party", order: "party_a" },
   party_b: { name: "乙方", cell: (contract) => contract.party_b, style: "party", order: "party_b" },
   kind: { name: "类型", cell: (contract) => say(contract.kind), style: "nowrap" },
-  total: { name: "金额", cell: amountCell, style: "number", order: "total" },
+  total: { name: "金额", cell: amountCell, style: "number", order: "counted" },
+  paid: { name: "已收付", cell: (one) => Number(one.paid) !== 0 && money(one.paid, one.currency), style: "number" },
   signed: { name: "签订日期", cell: (contract) => contract.signed, style: "nowrap", order: "signed" },
   ends: { name: "到期日", cell: (contract) => contract.ends, style: "nowrap", order: "ends" },
   state: { name: "状态", cell: stateCell, style: "tags", order: "doubtful" },
 };
-const HIDDEN_AT_FIRST = ["party_a", "party_b", "kind"];
+const HIDDEN_AT_FIRST = ["party_a", "party_b", "kind", "paid"];
 
-/** @param {Contract} contract */
-function amountCell({ total, currency, direction }) {
-  return total && [money(total, currency), h("small", say(direction))];
+/**
+ * What counts, or else what the document states.
+ * @param {Contract} contract
+ */
+function amountCell({ total, counted, currency, direction, note }) {
+  if (!counted) return total && [h("span.quiet", money(total, currency)), h("small", "不计入")];
+  const about = [counted.basis !== "fixed" && say(counted.basis), say(direction)].filter(Boolean).join(" · ");
+  return [h(counted.doubtful ? "mark" : "span", { title: note }, money(counted.amount, currency)), h("small", about)];
 }
 
 /** @param {Contract} contract */
 function stateCell(contract) {
-  const standing = say(contract.standing) + (contract.parent ? ` → ${contract.parent}` : "");
-  return [contract.standing !== "active" && tag(standing), attentionTags(contract)];
+  const { standing, parent } = contract;
+  const belongs = parent && h("a", { href: reviewAddress({ id: parent }), title: "它所属的合同" }, `→ ${parent}`);
+  const name = standing === "active" ? belongs && say(contract.document_type) : say(standing);
+  return [name && tag([name, " ", belongs]), attentionTags(contract)];
 }
 
 /** This browser remembers it. */
 export class ColumnChoice {
   /** @type {Record<string, boolean>} */
   #isShown = JSON.parse(localStorage.getItem("columns") ?? "{}");
-  #columns;
+  /** @type {Record<string, Record<string, string>>} by a contract's id, and then by a column's name */
+  #ownValues = {};
+  /** @type {[string, ListColumn][]} */
+  #columns = Object.entries(COLUMNS);
   #change;
 
   /**
-   * @param {Api<"Settings">} _settings
+   * @param {string[]} ownColumns
    * @param {(changes: import("../lib/api.js").Query) => unknown} change
    */
-  constructor(_settings, change) {
+  constructor(ownColumns, change) {
     this.#change = change;
-    this.#columns = Object.entries(COLUMNS);
+    for (const name of ownColumns) {
+      const cell = (/** @type {Contract} */ { id }) => this.#ownValues[id]?.[name];
+      this.#columns.splice(-1, 0, [`column:${name}`, { name, cell, style: "own" }]);
+    }
     const boxes = this.#columns.map(([key, { name }]) =>
       checkbox(name, this.#shows(key), (isChecked) => {
         this.#isShown[key] = isChecked;
@@ -61,9 +76,15 @@ export class ColumnChoice {
     this.menu = menu([icon("table"), "显示的列"], [boxes, h("a", { href: "#settings" }, "管理自定义列…")]);
   }
 
-  /** @returns {import("../parts/table.js").Column<Contract>[]} */
-  shown() {
+  /**
+   * @param {Contract[]} contracts
+   * @returns {Promise<import("../parts/table.js").Column<Contract>[]>}
+   */
+  async shownFor(contracts) {
     const shown = this.#columns.filter(([key]) => this.#shows(key));
+    if (shown.some(([key]) => !(key in COLUMNS))) {
+      Object.assign(this.#ownValues, await get("own-values", { id: contracts.map(({ id }) => String(id)) }));
+    }
     return shown.map(([, column]) => ({ ...column, header: this.#header(column) }));
   }
 

@@ -1,21 +1,22 @@
 // The list of contracts.
-import { changeQuery, currentAddress } from "../lib/address.js";
+import { currentAddress } from "../lib/address.js";
 import { get, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { reviewAddress, shownSums } from "../parts/contract.js";
 import { button, downloadLink, searchBox, tabs } from "../parts/controls.js";
+import { apiFilters, Filters, isFiltered } from "../parts/filters.js";
 import { emptyState, loadedRegion, screen } from "../parts/layout.js";
-import { loadPage, pager, table } from "../parts/table.js";
+import { listCard, loadPage, queryChanger, table } from "../parts/table.js";
 import { addFilesButton, addFolderButton } from "../uploads/dropping.js";
 import { askToMerge } from "../uploads/photo-dialogs.js";
 import { uploads } from "../uploads/uploads.js";
 import { ColumnChoice } from "./ledger-columns.js";
-import { apiFilters, filterBar } from "./ledger-filters.js";
 
 const VIEWS = {
   all: "全部",
   doubtful: "待核对",
   flagged: "有问题",
+  inferred: "关联待确认",
   payable: "应付",
   receivable: "应收",
   uncounted: "不计金额",
@@ -28,39 +29,36 @@ export function lastListAddress() {
 
 /** @param {Visit} visit */
 export async function ledgerScreen({ signal }) {
-  const list = new ContractList(await get("settings"));
+  /** @type {Api<"FilterChoices">} */
+  const choices = await get("filters");
+  const list = new ContractList(choices.columns);
   await list.results.reload();
   uploads.addEventListener("read", list.results.reload, { signal });
-  const { query } = currentAddress();
+  const [{ change }, { query }] = [list, currentAddress()];
+  const filters = new Filters(choices, change);
   const toolbar = h(
     "div.bar",
-    searchBox("搜索名称、编号、账号或条款里的文字", query.words ?? "", (words) => list.filter({ words }, true)),
-    tabs(VIEWS, query.view ?? "all", (view) => list.filter({ view: view === "all" ? null : view })),
+    searchBox("搜索名称、编号、账号或条款里的文字", query.words ?? "", (words) => change({ words }, { replace: true })),
+    tabs(VIEWS, query.view ?? "all", (view) => change({ view: view === "all" ? null : view })),
     h("span.grow"),
-    list.filters.toggle,
+    filters.button,
     list.columns.menu,
   );
   const actions = [list.exportLink, addFilesButton()];
-  return screen({ title: "台账", actions }, toolbar, list.filters.element, list.selectionBar, list.results.element);
+  return screen({ title: "台账", actions }, toolbar, filters.chips, list.results.element, list.selectionBar);
 }
 
 class ContractList {
   /** @type {Map<number, Api<"Overview">>} the rows that are ticked */
   selected = new Map();
-  selectionBar = h("div.bar.notice.info", { hidden: true });
+  selectionBar = h("div.bar.selection", { hidden: true });
   exportLink = downloadLink("导出 Excel", url("export/xlsx"));
   results = loadedRegion(() => this.#draw());
+  change = queryChanger(this.results);
 
-  /** @param {Api<"Settings">} settings */
-  constructor(settings) {
-    this.columns = new ColumnChoice(settings, (changes) => this.filter(changes));
-    this.filters = filterBar(settings, (changes) => this.filter(changes));
-  }
-
-  /** @param {import("../lib/api.js").Query} changes */
-  filter(changes, replace = false) {
-    changeQuery({ page: null, ...changes }, { replace });
-    return this.results.reload();
+  /** @param {string[]} ownColumns */
+  constructor(ownColumns) {
+    this.columns = new ColumnChoice(ownColumns, this.change);
   }
 
   async #draw() {
@@ -69,14 +67,12 @@ class ContractList {
     const found = await loadPage((range) => get("contracts", { ...filters, order, descending: !ascending, ...range }));
     if (currentAddress().screen === "ledger") sessionStorage.setItem("list", location.hash);
     this.exportLink.href = url("export/xlsx", filters);
-    if (!found.count) return h("div.card", Object.keys(filters).length ? nothingMatches() : emptyLedger());
-    const rows = table([this.#tickColumn(), ...this.columns.shown()], found.contracts, {
+    if (!found.count) return h("div.card", isFiltered() ? nothingMatches() : emptyLedger());
+    const rows = table([this.#tickColumn(), ...(await this.columns.shownFor(found.contracts))], found.contracts, {
       addressOf: reviewAddress,
       isFaded: (contract) => contract.standing === "superseded",
     });
-    const summary = h("div.bar.summary", h("b", `共 ${found.count} 份`), shownSums(found.sums), h("span.grow"));
-    summary.append(pager(found.count, this.results.reload) ?? "");
-    return h("div.card.list", rows, summary);
+    return listCard(rows, { count: found.count, unit: "份", sums: shownSums(found.sums), reload: this.results.reload });
   }
 
   /** @returns {import("../parts/table.js").Column<Api<"Overview">>} */

@@ -5,9 +5,11 @@ import { button, downloadLink, labelled, select } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
 import { card, screen } from "../parts/layout.js";
 import { toast } from "../parts/toast.js";
+import { unknownNameNotices } from "./our-names.js";
 
 /** @typedef {(action: Api<"SettingsEdit">["action"], name: string, value?: string) => Promise<void>} Edit */
 
+const PAID = "已付";
 const COLUMN_TYPES = { text: "文字", amount: "金额", number: "数字", rate: "比例", date: "日期", yes_no: "是否" };
 
 export async function settingsScreen() {
@@ -48,6 +50,7 @@ export async function settingsScreen() {
         card(
           { title: "我方名称", about: "填了之后，台账才分得出对方、应付和应收。有几家公司就加几个。" },
           names,
+          h("div.name-notices", await unknownNameNotices()),
           addingForm([textInput("我方的全称")], (name) => edit("add_our_name", name)),
         ),
         card(
@@ -106,6 +109,7 @@ function alias(name, full, edit) {
 
 /** @type {(name: string, type: string, edit: Edit) => Child} */
 function column(name, type, edit) {
+  if (name === PAID) return h("li", h("span.grow", name), h("span.quiet", "付款记录的合计"));
   const rename = () => {
     const input = h("input", { value: name, required: true, maxLength: 200 });
     const body = labelled("新名字", input, "填过的内容和修改记录都会跟着这一列。");
