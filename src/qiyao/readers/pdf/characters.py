@@ -45,6 +45,7 @@ class Characters:
         inks = self.spread([palette.setdefault(ink, len(palette)) for ink in _inks([text.handle for text in objects])])
         colours = [Colour(*ink) for ink in palette or [(0, 0, 0, 0)]]
         self.lightness: Array = np.array([colour.lightness for colour in colours])[inks]
+        self.is_painted: Mask = np.array([colour.alpha > 0 for colour in colours])[inks]
         self.is_bright: Mask = np.array([colour.is_bright for colour in colours])[inks]
 
     def text(self, chosen: Mask | Indexes) -> str:

@@ -15,7 +15,7 @@ _WORD_HIGH = 8.0  # points: a stroke that keeps within this height may be a stri
 _BOLDEST_RULE = 6.0  # points: a wider stroke is a brush
 _RED = 110  # of 255, above the other channels: the brown of an invoice's rules has less
 _EVERYWHERE: Rectangle = (-1e9, -1e9, 1e9, 1e9)
-_NOWHERE: Rectangle = (1e9, 1e9, -1e9, -1e9)
+NOWHERE: Rectangle = (1e9, 1e9, -1e9, -1e9)
 _OPTIONAL_CONTENT = "OC\0".encode("utf-16-le")
 
 
@@ -90,12 +90,12 @@ class Drawing:
         """PDFium itself limits how deep forms nest."""
         may_be_hidden = self._forms_may_be_layers or _colour(form).alpha == 0
         objects = map(api.FPDFFormObj_GetObject, repeat(form), range(api.FPDFFormObj_CountObjects(form)))
-        window = _NOWHERE if may_be_hidden else self._window(form, matrix, window)
+        window = NOWHERE if may_be_hidden else self._window(form, matrix, window)
         self._add(objects, _matrix(form).multiply(matrix), window)
 
     def _window(self, handle: Handle, matrix: PdfMatrix, window: Rectangle) -> Rectangle:
         if api.FPDFPageObj_CountMarks(handle) and _is_on_layer(handle):
-            return _NOWHERE
+            return NOWHERE
         clip = api.FPDFPageObj_GetClipPath(handle)
         for path in range(api.FPDFClipPath_CountPaths(clip)):
             first = api.FPDFClipPath_GetPathSegment(clip, path, 0)  # the same for all the objects that share the path
@@ -170,4 +170,4 @@ def _clip_box(clip: Handle, path: int, matrix: PdfMatrix) -> Rectangle:
     """A clip of one part is taken for its box, as a frame with round corners nearly is. More parts may leave holes."""
     indexes = range(api.FPDFClipPath_CountPathSegments(clip, path))
     parts, _ = read_outline((api.FPDFClipPath_GetPathSegment(clip, path, i) for i in indexes), matrix, whole=True)
-    return box_of(parts[0]) if len(parts) == 1 else _NOWHERE
+    return box_of(parts[0]) if len(parts) == 1 else NOWHERE

@@ -15,6 +15,7 @@ from qiyao.readers.pdf.characters import Characters
 from qiyao.readers.pdf.drawing import Drawing, Paint
 from qiyao.readers.pdf.fonts import find_unmapped, has_lost_characters, inked_spaces
 from qiyao.readers.pdf.frame import Frame, is_damaged, left_out
+from qiyao.readers.pdf.missing_fonts import widen_inkless
 from qiyao.readers.pdf.seals import find_seal_text, without_seals
 from qiyao.readers.pdf.visibility import find_hidden
 
@@ -24,10 +25,12 @@ _LARGE = 1.7  # times the usual height
 _TINY = 0.002  # of the page's longer side: under two points
 _SIDE_MARGIN = 0.1
 _UNCHECKED = 0.5  # the confidence of a scanner's own text layer
+_NEEDS_FONT = "有些文字可能是隐藏的，本机缺少它们的字体，无法判断。请安装中文字体（如 Noto Sans CJK）后再试"
 
 
 def read_page(page: Any, notes: list[Note], forms_may_be_layers: bool) -> Sheet | str:
     drawing = Drawing(page, forms_may_be_layers)
+    widen_inkless(drawing.texts)
     with closing(page.get_textpage()) as layer:
         sheet = _Page(page, drawing, Characters(layer, drawing.texts)).read(notes)
     is_empty = isinstance(sheet, Sheet) and not sheet.text
@@ -62,6 +65,7 @@ class _Page:
             self._sheet(shown & upright & ~unmapped, frame),
             rules=list(map(tuple, frame.boxes(as_boxes(drawing.rules)).tolist())),
             covered=self._words(hidden.covered),
+            problems=(_NEEDS_FONT,) if hidden.is_unsure else (),
         )
         if notes:
             typed = typed.plus(typeset(notes, frame))

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from qiyao.readers.layout.sheet import Array, Indexes, Mask, around, as_boxes, middles
-from qiyao.readers.pdf.calls import api
 from qiyao.readers.pdf.characters import Characters
-from qiyao.readers.pdf.drawing import Paint
+from qiyao.readers.pdf.drawing import NOWHERE, Paint
 from qiyao.readers.pdf.frame import Frame, left_out
+from qiyao.readers.pdf.missing_fonts import are_painted_over, lack_glyphs, shades_behind
 
 _SCALE = 2  # pixels to a point
 _SAME_SHADE = 40  # of 255, between text and what it is printed on
@@ -28,6 +28,8 @@ class Hidden(NamedTuple):
     unseen: Mask
     covered: Mask
     """The unseen characters that someone has painted over. A scan that lies over its own text layer covers nothing."""
+    is_unsure: bool
+    """Whether some characters that count as seen may be hidden, which only their font could tell."""
 
 
 class _Suspects(NamedTuple):
@@ -35,6 +37,8 @@ class _Suspects(NamedTuple):
     reasons: Array
     """A row for each character. Two characters in one place, of which only one shows, differ here."""
     painted_over: Mask
+    under_paint: Mask
+    masked: Mask
 
 
 def find_hidden(characters: Characters, frame: Frame, boxes: Array, among: Mask, paints: list[Paint]) -> Hidden:
@@ -48,7 +52,30 @@ def find_hidden(characters: Characters, frame: Frame, boxes: Array, among: Mask,
         for group in set(groups.tolist()):
             tried = chosen[groups == group]
             unseen[tried] = ~_are_seen(characters, frame, boxes, tried)
-    return Hidden(unseen, unseen & suspects.painted_over)
+    is_unsure = False
+    if len(undrawn := lack_glyphs(characters, unseen)):
+        unseen[undrawn], is_unsure = _would_be_hidden(characters, frame, boxes, paints, suspects, undrawn)
+    return Hidden(unseen, unseen & suspects.painted_over, is_unsure)
+
+
+def _would_be_hidden(
+    characters: Characters, frame: Frame, boxes: Array, paints: list[Paint], suspects: _Suspects, undrawn: Indexes
+) -> tuple[Mask, bool]:
+    """Characters that this machine cannot draw are judged by their places. Also whether that left any in doubt."""
+    masked, boxes = suspects.masked[undrawn], boxes[undrawn]
+    in_doubt = masked & characters.spread([text.window == NOWHERE for text in characters.objects])[undrawn]
+    contrasts = np.abs(shades_behind(characters, frame, boxes) - characters.lightness[undrawn])
+    hidden = (masked & ~in_doubt) | (contrasts < _CHANGE)
+    orders = characters.spread([text.order for text in characters.objects])[undrawn]
+    paints_before = np.searchsorted([paint.order for paint in paints], orders)
+    under_paint = suspects.under_paint[undrawn]
+    for trial, count in enumerate(sorted(set(paints_before[under_paint].tolist()))):
+        tried = under_paint & (paints_before == count)
+        if trial < _MOST_TRIALS:
+            hidden[tried] |= are_painted_over(characters, frame, boxes[tried], paints[:count])
+        else:
+            in_doubt |= tried
+    return hidden, bool((in_doubt & ~hidden).any())
 
 
 def _is_page_sized(box: Array, frame: Frame) -> bool:
@@ -82,7 +109,7 @@ def _suspects(characters: Characters, frame: Frame, boxes: Array, paints: list[P
         if paint.colour:
             on_own_shade[later] = np.abs(lightness[later] - paint.colour.lightness) < _SAME_SHADE
     reasons = np.column_stack([coats, is_white, on_own_shade, masked * (1 + _mask_groups(characters, masked))])
-    return _Suspects(reasons.sum(axis=1) > 0, reasons, (patched | on_own_shade) & ~is_white)
+    return _Suspects(reasons.sum(axis=1) > 0, reasons, (patched | on_own_shade) & ~is_white, coats > 0, masked)
 
 
 def _may_be_masked(characters: Characters) -> Mask:
@@ -132,10 +159,7 @@ def _are_seen(characters: Characters, frame: Frame, boxes: Array, tried: Indexes
     inks = frame.boxes(characters.ink_boxes(tried))
     inks = (inks - area[:2] * 2) * scale
     pixels = np.maximum(np.hstack([np.floor(inks[:, :2]), np.ceil(inks[:, 2:])]), 0).astype(int).tolist()
-    seen = np.array([_fills(changed[top:bottom, left:right]) for left, top, right, bottom in pixels])
-    for place in np.flatnonzero(~seen).tolist():
-        seen[place] = _cannot_be_drawn(characters, int(tried[place]))
-    return seen
+    return np.array([_fills(changed[top:bottom, left:right]) for left, top, right, bottom in pixels])
 
 
 def _twins(characters: Characters, owners: set[int]) -> set[int]:
@@ -148,12 +172,3 @@ def _fills(changed: Mask) -> bool:
     rows, columns = np.flatnonzero(changed.any(axis=1)), np.flatnonzero(changed.any(axis=0))
     # One pixel more on each side, for the edges that are too faint to count.
     return bool(len(rows) and (rows[-1] - rows[0] + 2) * (columns[-1] - columns[0] + 2) > _MOSTLY * changed.size)
-
-
-def _cannot_be_drawn(characters: Characters, index: int) -> bool:
-    """A painted character whose font is neither in the file nor on this machine. Another machine would show it."""
-    owner = characters.owners[index]
-    font = api.FPDFTextObj_GetFont(characters.objects[owner].handle)
-    if characters.lightness[index] > 255 - _SAME_SHADE or api.FPDFFont_GetIsEmbedded(font):
-        return False
-    return not api.FPDFFont_GetGlyphPath(font, int(characters.codes[index]), 1)
