@@ -3,6 +3,7 @@ import io
 
 import openpyxl
 import pytest
+import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -166,3 +167,14 @@ def test_a_company_in_its_own_column_heads_a_text_that_lacks_it(read, name, cont
 
 def test_a_category_is_not_taken_for_a_company_columns_name(read):
     assert read("a.csv", f"供应商,{TEXTS[0]}\n客户,{TEXTS[1]}") == [(1, TEXTS[0]), (2, TEXTS[1])]
+
+
+def test_a_formula_is_read_by_its_result_and_reported_without_one(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet("一月")
+        sheet.write_column("A1", ["正文", TEXTS[0]])
+        sheet.write_formula("A4", "=B4", None, TEXTS[1])
+        sheet.write_formula("A5", "=B5", None, "")
+    first, second, bad = read_news(tmp_path / "a.xlsx")
+    assert (first.text, second.text) == tuple(TEXTS[:2])
+    assert bad.message("a.xlsx").startswith("a.xlsx 工作表“一月”：A5 的公式还没有计算结果")
