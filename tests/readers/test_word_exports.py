@@ -122,3 +122,8 @@ def test_word_2003_xml_is_read_like_a_docx():
 def test_xml_that_is_cut_short_is_refused():
     with pytest.raises(UnreadableError, match="不完整"):
         read(WORD_2003[:-200].encode(), "a.doc")
+
+
+def test_rules_for_the_screen_apply_and_those_for_other_media_do_not():
+    sheet = "@media screen, print {.old {display: none}} @media (max-width: 9px) {p {display: none}}"
+    assert read_page('<p>账号<span class="old">5329</span>4871</p>', sheet).text == "账号4871\n"

@@ -13,7 +13,7 @@ import numpy as np
 import pypdfium2
 import pytest
 from docx.shared import Cm
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
 from qiyao.readers import read, scans
 from qiyao.readers.word.legacy import convert_to_docx
@@ -168,3 +168,11 @@ def test_libreoffice_fetches_no_linked_picture(tmp_path):
         server.shutdown()
     assert not requests
     assert "只有链接" in document.problems[0]
+
+
+@pytest.mark.parametrize("blur", [3.4, 4.2])
+def test_a_blurred_block_is_read_rightly_or_in_doubt(blur):
+    lines = "Bank: Harbour Road Branch", "Payee: Ouli Valve Works", "Account: 487163920574"
+    document = read(pasted(lettered(*lines, size=(700, 200)).filter(ImageFilter.GaussianBlur(blur)), 13))
+    is_in_doubt = document.problems or document.confidence(0, len(document.text)) < 0.9
+    assert "487163920574" in document.text or is_in_doubt

@@ -68,6 +68,24 @@ def _declarations(source: Any) -> Declarations:
     return {_SHORTHANDS.get(d.lower_name, d.lower_name): tinycss2.serialize(d.value).strip().lower() for d in found}
 
 
+def _is_for_screen(media: str) -> bool:
+    """A query with a condition, such as a width, is not met."""
+    return bool({"", "all", "screen", "only screen"} & {medium.strip() for medium in media.lower().split(",")})
+
+
+def _rules_on_screen(sheet: Element) -> list[Any]:
+    if not _is_for_screen(sheet.get("media", "")):
+        return []
+    rules = []
+    for rule in tinycss2.parse_stylesheet(sheet.text or "", skip_comments=True):
+        is_media = rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content
+        if is_media and _is_for_screen(tinycss2.serialize(rule.prelude)):
+            rules += tinycss2.parse_rule_list(rule.content, skip_comments=True)
+        else:
+            rules.append(rule)
+    return [rule for rule in rules if rule.type == "qualified-rule"]
+
+
 class StyleSheet:
     """The rules in a page's own `style` elements. No sheet that it links to is read."""
 
@@ -75,11 +93,10 @@ class StyleSheet:
         self._matcher = cssselect2.Matcher()
         self._inline: dict[str, Declarations] = {}
         for sheet in root.iter("style"):
-            for rule in tinycss2.parse_stylesheet(sheet.text or "", skip_comments=True):
-                if rule.type == "qualified-rule":
-                    with suppress(cssselect2.SelectorError):
-                        for selector in cssselect2.compile_selector_list(rule.prelude):
-                            self._matcher.add_selector(selector, _declarations(rule.content))
+            for rule in _rules_on_screen(sheet):
+                with suppress(cssselect2.SelectorError):
+                    for selector in cssselect2.compile_selector_list(rule.prelude):
+                        self._matcher.add_selector(selector, _declarations(rule.content))
 
     def style_of(self, node: Any) -> Declarations:
         """Of a `cssselect2.ElementWrapper`."""

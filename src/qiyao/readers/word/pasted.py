@@ -100,12 +100,13 @@ def _read_bitmap(data: bytes, picture: Picture, is_content: bool, in_sentence: b
         data = _saved(paper)
     page = next(read_frames(data, progress))
     if isinstance(page, str):
-        is_bad_scan = has_ocr() and is_page(size) and found.is_plain
+        is_bad_scan = has_ocr() and (is_page(size) or _is_block(size)) and found.is_plain
         return Unread(f"的图片{page.removeprefix('的图片')}") if is_likely or is_bad_scan else None
     if found.share >= _MOSTLY:
         is_wanted = _is_wording(page.text) or (in_sentence and _is_value(page))
     else:
-        is_wanted = _is_page_of_print(page) or (is_likely and _has_words(page.text, 12) and _is_wording(page.text))
+        is_sentence = (is_likely or found.is_plain) and _has_words(page.text, 12) and _is_wording(page.text)
+        is_wanted = is_sentence or _is_page_of_print(page)
     return page if (is_content or is_wanted) and not _is_only_boxes(page.text) else None
 
 
@@ -134,6 +135,9 @@ def _is_likely_wording(found: Print, in_sentence: bool) -> bool:
 def _is_possibly_wording(found: Print, size: Size, in_sentence: bool) -> bool:
     """Enough to try OCR."""
     if found.is_plain and found.share >= _MOSTLY and found.characters >= (1 if in_sentence else 4):
+        return True
+    # Blurred print shows as few characters, or none. A banner with a logo is lower.
+    if found.is_plain and _is_block(size) and (found.characters >= 10 or size.height >= 3 * CENTIMETRE):
         return True
     return is_page(size) and (found.is_plain or found.characters >= 10)
 
