@@ -141,3 +141,35 @@ def test_garbage_is_told_from_text(plain):
     assert not is_garbage("The Seller shall deliver the goods within thirty days of this contract. " * 3)
     assert is_garbage("".join(chr(0xE000 + index) for index in range(50)))
     assert is_garbage("".join(chr(0x9100 + 3 * index) for index in range(200)))
+
+
+def test_a_clause_wraps_onto_its_own_end_and_not_onto_its_number(pdf):
+    first, second = "货到后七日内验收。", "逾期付款的，每日按欠款的万分之五向供方支付违"
+    page = [(50, 100, "第八条"), (92, 100, first), (50, 115, "第九条"), (92, 115, second), (50, 130, "约金。")]
+    assert "".join(read(pdf(page)).text.split()).endswith(f"第九条{second}约金。")
+
+
+@pytest.mark.parametrize("key", ["开户银行及其账号：", "联系人及其联系电话"])
+def test_a_long_number_wraps_onto_the_key_that_waits_for_it(pdf, key):
+    page = [(50, 100, "经办人：周海燕"), (200, 100, key), (50, 115, "13905718264")]
+    assert "".join(read(pdf(page)).text.split()) == f"经办人：周海燕{key}13905718264"
+
+
+@pytest.mark.parametrize("below", ["2026年5月22日", "二〇二六年五月二十二日", "包装：散装。"])
+def test_a_line_of_its_own_is_not_the_overflow_of_a_cell(pdf, below):
+    page = [(50, 100, "联系电话：0574-87361920"), (172, 100, "传真：0574-87361921"), (50, 115, below)]
+    assert read(pdf(page)).text.splitlines()[1] == below
+
+
+@pytest.mark.parametrize("shift", [0, 2, 4])
+def test_a_value_that_is_typed_onto_underscores_is_read_without_them(pdf, shift):
+    page = [(50, 100, "账号：" + "_" * 14), (80 + shift, 99, "487163920574")]
+    assert read(pdf(page)).text.replace(" ", "").split("：")[1].strip("_\n") == "487163920574"
+
+
+def test_both_letters_of_a_ligature_are_read(raw_pdf):
+    font = "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/ToUnicode 6 0 R>>"
+    to_unicode = "begincmap 1 beginbfchar <48> <00660066> endbfchar endcmap"
+    form = ("/Subtype/Form/BBox[0 0 842 595]/Resources<</Font<</L 5 0 R>>>>", "BT /L 10 Tf 99 400 Td (eHect) Tj ET")
+    data = raw_pdf("/Word Do", resources="/XObject<</Word 7 0 R>>", objects=[font, ("", to_unicode), form])
+    assert read(data).text == "effect\n"

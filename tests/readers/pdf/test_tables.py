@@ -83,3 +83,11 @@ def test_any_ruled_table_comes_back_cell_for_cell(pdf, grid, rows):
     page = [(50, 70, "货物清单如下"), grid(XS, [88 + 18 * index for index in range(len(rows) + 1)])]
     page += [item for index, texts in enumerate(rows) for item in row(100 + 18 * index, *texts)]
     assert cells(read(pdf(page))) == [rows]
+
+
+def test_a_cut_row_of_a_form_is_joined_though_the_other_rows_have_other_columns(pdf, grid):
+    above = [grid([50, 120, 220], [400, 418]), (55, 413, "供方"), (125, 413, "瑞丰")]
+    above += [grid([50, 160, 220], [418, 436]), (55, 431, "账号"), (165, 431, "4871639205")]
+    below = [grid([50, 160, 220], [60, 78]), (165, 73, "74")]
+    below += [grid([50, 85, 220], [78, 96]), (55, 91, "需方"), (90, 91, "恒基")]
+    assert read(pdf(above, below)).text == "供方\t瑞丰\n账号\t487163920574\n需方\t恒基\n"

@@ -7,14 +7,19 @@ from qiyao.readers.layout.lines import SPACE, TAB, Line, Piece
 
 _NUMBERING = re.compile(
     r"第.{1,4}[条章节]|[一二三四五六七八九十]{1,3} ?[、．.]|[（(] ?[\d一二三四五六七八九十a-z]{1,2} ?[）)]"
-    r"|\d{1,2}[、．.)）](?!\d)|\d{1,2}(?:\.\d{1,2})+(?![\d%％]| ?[元万米吨倍])|[①-⑳□☑•●]|附件"
+    r"|\d{1,2}[、．.)）](?!\d)|[1-9]\d?(?:\.\d{1,2})+(?![\d%％]| ?[元万米吨倍])|[①-⑳□☑•●]|附件"
 )
 _KEY = re.compile(r"[^，。；、,;\d]{2,16}[：:]")
 _KEY_IN_PROSE = re.compile(r"[^：:]*[：:].*[，。；]|[^：:]*[大小]写")
+_AWAITS_A_VALUE = re.compile(r"(?:[：:]|电话|传真|[账帐]号|号码)$")
+_CODE = re.compile(r"[0-9A-Z][0-9A-Z-]{5}")  # the start of an account, a phone number or a licence's
 _HALF_A_KEY = re.compile(r" [\u4e00-\u9fff]$")
-_UNBREAKABLE = re.compile(r"[!-~]+|.[，。；：、）”》]?")
+_UNBREAKABLE = re.compile(r"[!-~]+|[（“《]?.[，。；：、）”》]?")
 _FILLED_BLANK = re.compile(r"\d_?\|_?(?:[年月日%％份]|万?元(?![\u4e00-\u9fff]))|[年月于第]\|_?\d")
-_DATE_LINE = re.compile(r"\d{4} ?年 ?\d{1,2} ?月 ?\d{1,2} ?日")  # as under a signature
+_NUMERAL = r"[\d〇○零一二三四五六七八九十]"
+# As under a signature: 2024年3月5日 or 二〇二四年三月.
+_DATE_LINE = re.compile(rf"{_NUMERAL}{{4}} ?年 ?{_NUMERAL}{{1,2}} ?月(?: ?{_NUMERAL}{{1,3}} ?日)?")
+_BEFORE_A_DATE = ("于", "至", "自", "在", "为", "：")
 _DRAWN = re.compile(r"[\u2500-\u2524\u252b]")  # a table typed in box-drawing characters marks its own columns
 _LONE = re.compile(r"(?:[\u4e00-\u9fff] +)*[\u4e00-\u9fff]")
 FIGURE = re.compile(r"[-¥￥$]?[,.]?\d+(?:[,.]\d+)*[,.]?[%％元]?")
@@ -69,8 +74,7 @@ def flow(lines: list[Placed]) -> list[Row]:
         if _DRAWN.match(line.text):
             rows.append(Row(placed, _cells(line.pieces)))
             continue
-        ways = (_continue_cells, _continue_paragraph) if line.pieces[1:] else (_continue_paragraph, _continue_cells)
-        if rows and any(continues(rows[-1], placed) for continues in ways):
+        if rows and _continue(rows[-1], placed):
             rows[-1].last = placed
             continue
         neighbours = [other.line for other in lines[max(index - 2, 0) : index + 3] if other is not placed]
@@ -81,6 +85,34 @@ def flow(lines: list[Placed]) -> list[Row]:
         row.indented = aligned[0] and line.left > placed.edge * 0.4
         rows.append(row)
     return rows
+
+
+def _continue(row: Row, placed: Placed) -> bool:
+    """Add a line to the row above it if it is that row's overflow, as a paragraph's or else as its cells'."""
+    if row.in_columns and _is_prose_with_gaps(row, placed.line):
+        row.in_columns = False
+    return _continue_paragraph(row, placed) or _continue_cells(row, placed)
+
+
+def _is_prose_with_gaps(row: Row, line: Line) -> bool:
+    """Whether the row breaks off at the right edge in mid-sentence, and the line goes on from the left margin.
+
+    Gaps line up by chance, as those after 第十二条 and 第十三条 do.
+    """
+    last, above = row.cells[-1].last, row.last.line
+    if line.pieces[1:] or line.left > above.left + _ALIGNED * line.em or last.text.endswith(_SENTENCE_END):
+        return False
+    is_clause = len(row.cells) == 2 and _NUMBERING.fullmatch(row.cells[0].first.text)
+    is_unfinished = "，" in last.text or last.text.count("（") > last.text.count("）")
+    is_no_cell = line.text.endswith(_SENTENCE_END) or line.right > row.cells[1].first.left
+    is_last_value = _is_value_of(last, line) and not _is_value_of(row.cells[0].last, line)
+    is_full = _wraps_onto(last, row.last.edge - above.right, line.pieces[0], line.em)
+    return bool(is_full and _is_near(row, line) and (is_clause or is_last_value or (is_unfinished and is_no_cell)))
+
+
+def _is_value_of(key: Piece, line: Line) -> bool:
+    """Whether a line starts with the long number that a piece such as 账号： waits for."""
+    return bool(_AWAITS_A_VALUE.search(key.text) and _CODE.match(line.text))
 
 
 def _cells(pieces: list[Piece]) -> list[_Cell]:
@@ -123,7 +155,7 @@ def _wraps_onto(last: Piece, room: float, piece: Piece, em: float) -> bool:
     is_key = _KEY.match(piece.text) and not _KEY_IN_PROSE.match(piece.text) and not _HALF_A_KEY.search(last.text)
     if is_key or _NUMBERING.match(piece.text) or (last.text.endswith("日") and re.match(r"\d{4}年", piece.text)):
         return False
-    if _DATE_LINE.fullmatch(piece.text) and not last.text.endswith(("于", "至", "自", "在", "为", "：")):
+    if _DATE_LINE.fullmatch(piece.text) and not last.text.endswith(_BEFORE_A_DATE):
         return room < em
     if last.text[-1].isdigit() and piece.text[0].isdigit():
         return room < em
@@ -162,10 +194,23 @@ def _is_near(row: Row, line: Line) -> bool:
     return line.middle - above.middle < _MOST_LEADING * line.em and abs(line.em - above.em) < 0.2 * line.em
 
 
+def _stands_apart(row: Row, line: Line) -> bool:
+    """Whether a line is no cell's overflow, though a cell looks full, as any does that has a narrow gap after it."""
+    if _DATE_LINE.fullmatch(line.text):
+        return not any(cell.last.text.endswith(_BEFORE_A_DATE) for cell in row.cells)
+    if not line.pieces[1:] and _KEY.match(line.text) and line.text.endswith("。"):
+        return True
+    # 甲方：…  乙方：… needs no second row to show that it has two columns.
+    has_columns = row.in_columns or all(_KEY.match(cell.first.text) for cell in row.cells)
+    return not has_columns and line.right < row.cells[-1].first.left
+
+
 def _continue_cells(row: Row, placed: Placed) -> bool:
     """Where every piece of a line is the overflow of the cell above it, add each to that cell."""
     line = placed.line
     if len(row.cells) < 2 or not _is_near(row, line) or (not row.in_columns and "，" in row.last.line.text):
+        return False
+    if _stands_apart(row, line):
         return False
     edges = [cell.first.left - _CELL_PADDING * line.em / 2 for cell in row.cells[1:]] + [row.last.edge]
     overflows = []
@@ -197,7 +242,8 @@ def _continue_paragraph(row: Row, placed: Placed) -> bool:
     indent = (line.left - row.cells[0].first.left) / line.em
     if row.in_columns or not _is_near(row, line) or indent > 8:
         return False
-    if cell.last.text.endswith((*_SENTENCE_END, "：", ":")) and indent > -_ALIGNED:
+    has_ended = cell.last.text.endswith((*_SENTENCE_END, "：", ":")) and not _is_value_of(cell.last, line)
+    if has_ended and indent > -_ALIGNED:
         return False
     if not _is_stacked(row.last, line) and not _wraps_onto(
         cell.last, row.last.edge - above.right, line.pieces[0], line.em

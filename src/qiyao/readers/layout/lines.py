@@ -54,6 +54,8 @@ class Glyphs:
         self._height = boxes[:, BOTTOM] - boxes[:, TOP]
         blank = (self._codes <= 32) | (self._codes == 0xA0) | (self._codes == 0x3000) | (self._codes == 0xFFFE)
         self._after_space = np.roll(blank, 1)
+        self._is_underscore = (self._codes == ord("_")) | (self._codes == ord("＿"))
+        self._has_underscores = bool(self._is_underscore.any())
         self.visible = np.flatnonzero(~blank & (self._height > 0))
         wide = self.visible[(self._codes[self.visible] >= 0x4E00) & (self._codes[self.visible] <= 0x9FFF)]
         sizes = (self._right - self._left)[wide] if len(wide) else self._height[self.visible]
@@ -67,7 +69,23 @@ class Glyphs:
         rows = (chosen[start:end] for start, end in pairwise([0, *cuts.tolist(), len(chosen)]) if start < end)
         return [self._line(row[self.x[row].argsort(kind="stable")]) for row in rows]
 
+    def _without_filled_blanks(self, row: Indexes) -> Indexes:
+        """A form's blank is a row of underscores. Those that a value is typed onto only underline it."""
+        is_underscore = self._is_underscore[row]
+        others = row[~is_underscore]
+        if not len(others):
+            return row
+        after = self.x[others].searchsorted(self.x[row])
+        is_filled = np.zeros(len(row), bool)
+        for neighbour in others[np.maximum(after - 1, 0)], others[np.minimum(after, len(others) - 1)]:
+            start = np.maximum(self._left[row], self._left[neighbour])
+            is_filled |= np.minimum(self._right[row], self._right[neighbour]) - start > _OVERPRINT * self.em
+        kept: Indexes = row[~(is_underscore & is_filled)]
+        return kept
+
     def _line(self, row: Indexes) -> Line:
+        if self._has_underscores:
+            row = self._without_filled_blanks(row)
         codes, x = self._codes[row], self.x[row]
         repeated = (codes[1:] == codes[:-1]) & (x[1:] - x[:-1] < _OVERPRINT * self.em)
         if repeated.any():

@@ -18,7 +18,8 @@ def continue_table(above: RuledTable, below: RuledTable) -> bool:
     upper, lower = above.edges, below.edges
     shift = upper[0] - lower[0]  # facing pages have other margins, and scans lie where they fell
     apart = np.abs(upper[:, None] - (lower + shift))
-    if apart[-1, -1] > above.em or apart.min(axis=int(len(upper) < len(lower))).max() > above.em:
+    is_same_grid = apart[-1, -1] <= above.em and apart.min(axis=int(len(upper) < len(lower))).max() <= above.em
+    if not is_same_grid and not _is_cut_row(above, below.rows[0], shift):
         return False
     rows = below.rows
     for heading in above.rows[:-1]:
@@ -29,10 +30,17 @@ def continue_table(above: RuledTable, below: RuledTable) -> bool:
         for cell, rest in zip(above.rows[-1].cells, rows[0].cells, strict=True):
             cell += [_moved(placed, shift) for placed in rest]
         rows = rows[1:]
+    moved = np.where(apart.min(axis=0) <= above.em, upper[apart.argmin(axis=0)], lower + shift)
     for row in rows:
-        row.edges = [float(upper[apart[:, column].argmin()]) for column in _nearest(lower, row.edges)]
+        row.edges = moved[_nearest(lower, row.edges)].tolist()
         above.rows.append(row)
     return True
+
+
+def _is_cut_row(above: RuledTable, first: TableRow, shift: float) -> bool:
+    """A form's rows each have columns of their own, so only the two halves of the cut row can be compared."""
+    last = above.rows[-1]
+    return _is_rest_of(last, first) and np.allclose(last.edges, np.add(first.edges, shift), atol=above.em)
 
 
 def _nearest(edges: Array, positions: list[float]) -> list[int]:

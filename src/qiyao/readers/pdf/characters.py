@@ -39,6 +39,7 @@ class Characters:
         """The index of the object that draws it."""
         self.angles = self._angles()
         self._mend_codes()
+        self._part_ligatures()
         codes = self.codes
         self.is_space: Mask = (codes == 32) | (codes == 0x3000) | (codes == 0xA0) | ((codes >= 9) & (codes <= 13))
         palette: dict[tuple[int, ...], int] = {}
@@ -91,6 +92,13 @@ class Characters:
         low = np.flatnonzero((codes[1:] >> 10 == 0x37) & (codes[:-1] >> 10 == 0x36)) + 1
         codes[low - 1] = 0x10000 + ((codes[low - 1] & 0x3FF) << 10) + (codes[low] & 0x3FF)
         self.is_drawn[low] = False
+
+    def _part_ligatures(self) -> None:
+        """The letters of ff share one box, and would be taken for one letter that is printed twice."""
+        for index in np.flatnonzero((self.codes[:-1] == ord("f")) & (self.codes[1:] == ord("f"))).tolist():
+            first, second = self.corners[index : index + 2]
+            if self.owners[index] == self.owners[index + 1] and (first == second).all() and not self.angles[index]:
+                first[2] = (2 * first[0] + first[2]) / 3  # the second keeps the whole box, which an i may share
 
 
 def _inks(handles: list[Handle]) -> list[tuple[int, ...]]:
