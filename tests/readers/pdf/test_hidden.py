@@ -190,3 +190,15 @@ def test_words_that_are_covered_and_typed_again_are_no_erasure(raw_pdf, retyped,
     in_halves = words(retyped[:5]) + words(retyped[5:], x=177.8)
     document = read(raw_pdf(f"{KEY}{OLD} 1 g {PATCH} 0 g {in_halves}"))
     assert (document.text, [erasure.text for erasure in document.erasures]) == (f"Account: {retyped}\n", erased)
+
+
+@pytest.mark.parametrize("old", [words("48600") + f"1 g {PATCH} 0 g ", f"q 3 Tr {words('48600')} Q "])
+@pytest.mark.parametrize("new", ["98600", "48900", "486000"])
+def test_a_short_value_that_is_retyped_in_the_same_place_keeps_the_digits_that_are_alike(raw_pdf, old, new):
+    assert read(raw_pdf(KEY + old + words(new))).text == f"Account: {new}\n"
+
+
+def test_a_value_that_is_crossed_out_with_an_x_is_struck(raw_pdf):
+    document = read(raw_pdf(KEY + OLD + "150 398 m 206 410 l 150 410 m 206 398 l S " + words("4871639205", 210)))
+    assert document.text.split() == ["Account:", "4871639205"]
+    assert [(erasure.kind, erasure.text) for erasure in document.erasures] == [("struck", "5329088172")]

@@ -17,6 +17,7 @@ from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.pdfgen.canvas import Canvas
 
 from qiyao.readers import read
+from qiyao.readers.pdf.frame import Frame
 
 HEIGHT = 500
 HARD_CASES = Path(__file__).parents[2] / "hard-cases"
@@ -127,13 +128,32 @@ def test_stationery_needs_no_ocr(pdf, grid, without_ocr):
     assert (document.text, document.problems) == (TEXT, ())
 
 
+def test_stationery_is_looked_at_once_and_serves_a_nearly_empty_page(pdf, without_ocr, monkeypatch):
+    draw, drawn = Frame.draw, []
+    monkeypatch.setattr(Frame, "draw", lambda frame, *rest: drawn.append(frame) or draw(frame, *rest))
+    paper = pasted(stationery(), 0, 0)
+    document = read(pdf([paper, *BODY], [paper, (50, 200, "以下无正文。")]))
+    assert (document.text, document.problems, len(set(drawn))) == (TEXT + "以下无正文。\n", (), 1)
+
+
+def test_print_is_found_on_stationery_and_in_another_picture_in_its_place(pdf, without_ocr):
+    filled = stationery()
+    filled.paste(BLOCK, (150, 1100))
+    paper = pasted(stationery(), 0, 0)
+    pages = [paper, *BODY], [paper, *BODY, pasted(BLOCK, 50, 370)], [pasted(filled, 0, 0), *BODY]
+    assert [problem[:5] for problem in read(pdf(*pages)).problems] == ["第 2 页", "第 3 页"]
+
+
 BLOCK = printed("Bank: Harbour Branch", "Account: 487163920574")
+LONG_LINES = "Bank: Harbour Road Branch of the City Bank", "Payee: Ouli Valve Works, Account: 487163920574"
 PRINT = {
     "picture after its key": [(50, 400, "账号："), pasted(printed("487163920574"), 81, 389)],
     "red picture after its key": [(50, 400, "账号："), pasted(printed("487163920574", colour="red"), 81, 389)],
     "picture over the old value": [(50, 400, "账号：532908817260"), pasted(printed("487163920574"), 80, 389)],
     "outlines after their key": [(50, 400, "账号："), outlined("487163920574", 81, 400)],
     "block": [pasted(BLOCK, 50, 370)],
+    "blue block": [pasted(printed(*LONG_LINES, colour=(20, 40, 160)), 50, 370)],
+    "blue line": [pasted(printed(LONG_LINES[1], colour=(20, 40, 160)), 50, 370)],
     "skewed block": [pasted(BLOCK.rotate(3, Image.Resampling.BICUBIC, True, fillcolor="white"), 50, 370)],
     "sideways block": [pasted(BLOCK.rotate(90, expand=True), 50, 340)],
     "block in strips": [pasted(BLOCK.crop((0, y, BLOCK.width, y + 6)), 50, 370 + y / 3) for y in range(0, 84, 6)],

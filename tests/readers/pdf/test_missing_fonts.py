@@ -17,6 +17,8 @@ class NoFonts(pypdfium2.PdfSysfontBase):
     def MapFont(self, *arguments):
         return None
 
+    GetFont = MapFont
+
 NoFonts().setup()
 sys.stdout.buffer.write(pickle.dumps(read(sys.stdin.buffer.read())))
 """

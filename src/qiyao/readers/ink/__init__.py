@@ -5,6 +5,7 @@ that text, or else named in the sheet's problems. Logos, seals, codes and letter
 """
 
 from qiyao.readers.ink.artwork import Artwork
+from qiyao.readers.ink.places import holds_print
 from qiyao.readers.ink.reading import read_ink
 
-__all__ = ["Artwork", "read_ink"]
+__all__ = ["Artwork", "holds_print", "read_ink"]

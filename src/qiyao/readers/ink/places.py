@@ -14,6 +14,7 @@ _SPARSE = 30  # characters: a page with fewer in its body may be a scan with a s
 _SCAN_COVER = 0.7
 _LINE, _SMALLEST = 2.0, 0.4  # ems: anything higher may hold several lines, and anything lower is a rule
 _APART, _BEARING = 1.2, 0.12  # ems between two words, and between a character's ink and the edge of its square
+_TEXT_HIGH, _TEXT_LONG = 1.3, 10  # ems: a coloured name in a logo is higher or shorter
 _GLANCE = 0.35  # of the usual scale
 _FAINTEST_SCAN, _FAINTEST_PRINT = 20, 55  # of 255, at a glance
 _WORD = 2.5  # times as long as high: an icon is shorter
@@ -31,6 +32,10 @@ class Places(NamedTuple):
 
 def find_places(typed: Sheet, artwork: Artwork) -> Places:
     return _Finder(typed, artwork).find()
+
+
+def holds_print(typed: Sheet, artwork: Artwork) -> bool:
+    return any(find_places(typed, artwork))
 
 
 class _Finder:
@@ -86,7 +91,8 @@ class _Finder:
     def _sort_low(self, box: Rectangle, picture: Picture) -> None:
         left, top, right, bottom = box
         in_line = self._is_in_line(box)
-        if bottom - top < _SMALLEST * self._em or (not in_line and texture.is_coloured(picture)):
+        is_like_text = in_line or (bottom - top < _TEXT_HIGH * self._em and right - left > _TEXT_LONG * self._em)
+        if bottom - top < _SMALLEST * self._em or (not is_like_text and texture.is_coloured(picture)):
             return
         is_word = (in_line or right - left > _WORD * (bottom - top)) and texture.is_word(picture)
         bearing = _BEARING * self._em

@@ -38,7 +38,17 @@ def holds_print(picture: Picture) -> bool:
         return max(_lines(tiles, _PHOTOGRAPHED_LINE), _lines(tiles.T, _PHOTOGRAPHED_LINE)) >= _SEVERAL_LINES
     if tiles.sum() >= _MANY_TILES or _lines(tiles, _SHORT_LINE) or _lines(tiles.T, _SHORT_LINE):
         return True
-    return _lines(any_tiles, _LONG_LINE) >= _SEVERAL_LINES
+    return _lines(any_tiles, _LONG_LINE) >= _SEVERAL_LINES or _count_level_lines(picture) >= 2
+
+
+def _count_level_lines(picture: Picture) -> int:
+    """How many bands of ink are long lines of words, no higher than a contract's. Tiles may cut such a line in two."""
+    ink = ink_of(picture)
+    return sum(
+        bool(ink[top:bottom].any(axis=0).sum() > 0.8 * _LONG_LINE * _TILE) and is_word(picture[top:bottom])
+        for top, bottom in runs(ink.any(axis=1))
+        if bottom - top < 1.5 * _TILE
+    )
 
 
 def _lines(tiles: Mask, length: int) -> int:

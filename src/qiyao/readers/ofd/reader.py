@@ -14,6 +14,7 @@ from qiyao.readers.ofd.painter import paint_page
 from qiyao.readers.package import Element, Package
 from qiyao.readers.pdf.files import LOCK
 from qiyao.readers.pdf.page import read_page
+from qiyao.readers.pdf.stationery import Stationery
 from qiyao.readers.progress import Progress
 
 _DAMAGE = (KeyError, ValueError, IndexError, ArithmeticError, pdfium.PdfiumError)
@@ -23,15 +24,16 @@ def read_ofd(package: Package, progress: Progress) -> Document:
     books = [Book(package, (root.text or "").strip()) for root in package.xml("OFD.xml").iter("{*}DocRoot")]
     pages = [(book, entry) for book in books for entry in book.pages]
     limits.PAGES.check(len(pages))
-    return lay_out(_read_page(book, entry, progress) for book, entry in pages)
+    stationery = Stationery()
+    return lay_out(_read_page(book, entry, stationery, progress) for book, entry in pages)
 
 
-def _read_page(book: Book, entry: Element, progress: Progress) -> Sheet | str:
+def _read_page(book: Book, entry: Element, stationery: Stationery, progress: Progress) -> Sheet | str:
     progress()
     try:
         data, problems = paint_page(book.page(entry))
         with LOCK, closing(pdfium.PdfDocument(data)) as pdf, closing(pdf[0]) as page:
-            sheet = read_page(page, [], False)
+            sheet = read_page(page, [], False, stationery)
     except UnreadableError as error:
         return f"无法读取：{error}"
     except _DAMAGE:

@@ -63,6 +63,8 @@ class Drawing:
         self.texts: list[TextObject] = []
         self.paints: list[Paint] = []
         self.pictures: list[Handle] = []
+        self.leaves: list[Handle] = []
+        """Every object but the forms that hold others."""
         self.rules: list[Rectangle] = []
         self.rings: list[Rectangle] = []
         """Curves in a bright colour, any of which may be the rim of a seal."""
@@ -76,6 +78,8 @@ class Drawing:
     def _add(self, objects: Iterable[Handle], matrix: PdfMatrix, window: Rectangle) -> None:
         for handle in objects:
             kind, order = api.FPDFPageObj_GetType(handle), next(self._orders)
+            if kind != raw.FPDF_PAGEOBJ_FORM:
+                self.leaves.append(handle)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 self.texts.append(TextObject(handle, order, matrix, self._window(handle, matrix, window)))
             elif kind == raw.FPDF_PAGEOBJ_PATH:
@@ -112,7 +116,7 @@ class Drawing:
         outline = path_outline(handle, matrix)
         width = _stroke_width(handle, matrix) if stroked else 0
         if width <= _BOLDEST_RULE and not (stroked and _is_stamps_frame(handle, outline)):
-            self.rules += outline.rules(bool(stroked))
+            self.rules += outline.rules(bool(stroked)) + (outline.slashes() if stroked else [])
         if outline.is_rectangle and width <= THIN and all(thickness(box_of(part)) <= THIN for part in outline.parts):
             return
         left, bottom, right, top = box = bounds(handle, outer)

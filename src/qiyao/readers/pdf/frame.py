@@ -14,6 +14,8 @@ from qiyao.readers import limits
 from qiyao.readers.layout.sheet import Array, Picture, Rectangle, composed, inverted, mapped_boxes, point_of
 from qiyao.readers.pdf.calls import Handle, api
 
+_WHOLE_PAGE = 0.6  # of the page's area
+
 
 class Frame:
     """The coordinates of a sheet: the page turned clockwise by some quarter turns, with y running down."""
@@ -26,6 +28,9 @@ class Frame:
 
     def boxes(self, in_pdf_space: Array) -> Array:
         return mapped_boxes(in_pdf_space, self._from_pdf)
+
+    def is_page_sized(self, box: Array) -> bool:
+        return bool((box[2] - box[0]) * (box[3] - box[1]) > _WHOLE_PAGE * self.width * self.height)
 
     def draw(self, box: Rectangle, scale: float, paper: int = 255) -> Picture:
         """In RGB, on paper of that shade."""

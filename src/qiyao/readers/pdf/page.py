@@ -1,6 +1,6 @@
 """One page as a person sees it: its text less what cannot be seen, and with the print that no text explains."""
 
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -12,11 +12,13 @@ from qiyao.readers.ink import Artwork, read_ink
 from qiyao.readers.layout.sheet import Array, Mask, Picture, Rectangle, Sheet, Words, around, as_boxes, middles
 from qiyao.readers.pdf.annotations import Note, typeset
 from qiyao.readers.pdf.characters import Characters
-from qiyao.readers.pdf.drawing import Drawing, Paint
+from qiyao.readers.pdf.drawing import Drawing, Paint, TextObject
 from qiyao.readers.pdf.fonts import find_unmapped, has_lost_characters, inked_spaces
 from qiyao.readers.pdf.frame import Frame, is_damaged, left_out
 from qiyao.readers.pdf.missing_fonts import widen_inkless
+from qiyao.readers.pdf.retyped import find_retyped, lift
 from qiyao.readers.pdf.seals import find_seal_text, without_seals
+from qiyao.readers.pdf.stationery import Stationery
 from qiyao.readers.pdf.visibility import find_hidden
 
 _LEAN = np.cos(0.4)  # italics lean less, and watermarks more
@@ -28,11 +30,20 @@ _UNCHECKED = 0.5  # the confidence of a scanner's own text layer
 _NEEDS_FONT = "有些文字可能是隐藏的，本机缺少它们的字体，无法判断。请安装中文字体（如 Noto Sans CJK）后再试"
 
 
-def read_page(page: Any, notes: list[Note], forms_may_be_layers: bool) -> Sheet | str:
+def read_page(page: Any, notes: list[Note], forms_may_be_layers: bool, stationery: Stationery) -> Sheet | str:
     drawing = Drawing(page, forms_may_be_layers)
     widen_inkless(drawing.texts)
-    with closing(page.get_textpage()) as layer:
-        sheet = _Page(page, drawing, Characters(layer, drawing.texts)).read(notes)
+    with ExitStack() as layers:
+
+        def look() -> _Page:
+            return _Page(page, drawing, Characters(layers.enter_context(closing(page.get_textpage())), drawing.texts))
+
+        seen = look()
+        if retyped := seen.retyped():
+            for text in retyped:
+                lift(text)
+            seen = look()
+        sheet = seen.read(notes, stationery)
     is_empty = isinstance(sheet, Sheet) and not sheet.text
     return "的图片已损坏，无法读取" if is_empty and any(map(is_damaged, drawing.pictures)) else sheet
 
@@ -46,19 +57,23 @@ class _Page:
         self._turn = int(np.bincount(turns).argmax()) if len(turns) else -page.get_rotation() // 90
         self._frame = Frame(page, -self._turn, drawing.pictures)
         self._boxes = self._frame.boxes(characters.corners)
+        self._paints = without_seals(drawing, self._frame) if drawing.paints else []
+        self._legible = self._find_legible()
+        self._upright = self._legible & self._runs_at(self._turn)
+        self._sideways = self._find_sideways(self._legible & ~self._upright)
+        self._level = np.any([self._upright, *self._sideways.values()], axis=0)
+        self._hidden = find_hidden(characters, self._frame, self._boxes, self._level, self._paints)
 
-    def read(self, notes: list[Note]) -> Sheet | str:
+    def retyped(self) -> list[TextObject]:
+        return find_retyped(self._characters, self._hidden.unseen) if self._hidden.unseen.any() else []
+
+    def read(self, notes: list[Note], stationery: Stationery) -> Sheet | str:
         characters, drawing, frame, boxes = self._characters, self._drawing, self._frame, self._boxes
         if has_lost_characters(characters, self._inked_spaces):
             return self._read_as_scan()
-        paints = without_seals(drawing, frame) if drawing.paints else []
-        legible = self._legible()
-        upright = legible & self._runs_at(self._turn)
-        sideways = self._sideways(legible & ~upright)
-        level = np.any([upright, *sideways.values()], axis=0)
-        hidden = find_hidden(characters, frame, boxes, level, paints)
-        shown = level & ~hidden.unseen
-        shown &= ~find_seal_text(characters, drawing, frame, boxes, legible & ~hidden.unseen)
+        upright, hidden = self._upright, self._hidden
+        shown = self._level & ~hidden.unseen
+        shown &= ~find_seal_text(characters, drawing, frame, boxes, self._legible & ~hidden.unseen)
         unmapped = find_unmapped(characters, shown) | (shown & self._inked_spaces)
 
         typed = replace(
@@ -69,10 +84,12 @@ class _Page:
         )
         if notes:
             typed = typed.plus(typeset(notes, frame))
+        paper = stationery.find(drawing, frame, typed)
+        paints = [paint for paint in self._paints if paint is not paper]
         sheet = read_ink(typed, Artwork(self._draw, self._pictures(paints), boxes[unmapped & upright]))
         if (isinstance(sheet, str) or sheet.problems) and not scans.has_ocr():
             sheet = self._with_scanners_text(sheet, typed, hidden.unseen & upright & ~hidden.covered)
-        for turn, chosen in sideways.items():
+        for turn, chosen in self._sideways.items():
             if isinstance(sheet, Sheet) and (chosen := chosen & shown & ~unmapped).any():
                 sheet = sheet.followed_by(self._sheet(chosen, Frame(self._page, -turn, [])))
         return sheet
@@ -82,7 +99,7 @@ class _Page:
         whole_page = as_boxes([(0, 0, frame.width, frame.height)])
         return read_ink(blank, Artwork(lambda box, scale, _: frame.draw(box, scale), whole_page))
 
-    def _legible(self) -> Mask:
+    def _find_legible(self) -> Mask:
         """On the page, large enough to read, and no watermark, which is large and faint."""
         (left, top, right, bottom), width, height = self._boxes.T, self._frame.width, self._frame.height
         on_page: Mask = self._printing & (right > 0) & (bottom > 0) & (left < width) & (top < height)
@@ -99,7 +116,7 @@ class _Page:
         runs: Mask = np.cos(self._characters.angles - quarter_turns * np.pi / 2) > _LEAN
         return runs
 
-    def _sideways(self, among: Mask) -> dict[int, Mask]:
+    def _find_sideways(self, among: Mask) -> dict[int, Mask]:
         """The characters at each other quarter turn. What runs up a margin is a binding line or a system's stamp."""
         if not among.any():
             return {}

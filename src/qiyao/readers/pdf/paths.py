@@ -11,6 +11,7 @@ from qiyao.readers.layout.sheet import Rectangle
 from qiyao.readers.pdf.calls import Handle, api
 
 THIN = 3.0  # points: a filled shape no thicker than this is a rule
+_LINE_HIGH, _SHALLOW = 18.0, 4  # points; and times as long as high: a cell's diagonal is higher or steeper
 _MOST_SEGMENTS = 5000  # more are a drawing, and hold no rules
 
 Point = tuple[float, float]
@@ -29,6 +30,15 @@ class Outline(NamedTuple):
         """Its straight strokes, or its thin filled bars."""
         pieces = [side for part in self.parts for side in pairwise(part)] if stroked else self.parts
         return [] if self.is_curved else [box for box in map(box_of, pieces) if thickness(box) <= THIN]
+
+    def slashes(self) -> list[Rectangle]:
+        """Its lone strokes that slant across one line of text, as those of an X do, each as a level rule."""
+        boxes = [box_of(part) for part in self.parts if len(part) == 2 and not self.is_curved]
+        return [
+            (left, (bottom + top) / 2, right, (bottom + top) / 2)
+            for left, bottom, right, top in boxes
+            if THIN < top - bottom < min(_LINE_HIGH, (right - left) / _SHALLOW)
+        ]
 
 
 def read_outline(segments: Iterable[Handle], matrix: PdfMatrix, *, whole: bool) -> Outline:

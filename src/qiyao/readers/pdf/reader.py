@@ -14,6 +14,7 @@ from qiyao.readers.layout import Sheet, lay_out
 from qiyao.readers.pdf.annotations import load_page
 from qiyao.readers.pdf.files import LOCK, Opened, OtherFile, Refused, open_all
 from qiyao.readers.pdf.page import read_page
+from qiyao.readers.pdf.stationery import Stationery
 from qiyao.readers.progress import Progress
 
 # PDFium does not say which layer a form is on. But a form's dictionary is never compressed, so the key can be found.
@@ -37,10 +38,10 @@ def read_members(data: bytes, progress: Progress) -> tuple[Document, list[OtherF
             if isinstance(member, Opened):
                 if member.pdf.get_formtype() == raw.FORMTYPE_XFA_FULL:
                     problems.append("这是 XFA 动态表单，内容不在页面上。请用 Adobe Reader 打印成 PDF 后再试")
-                has_layers = bool(_LAYER_KEY.search(member.data))
+                has_layers, stationery = bool(_LAYER_KEY.search(member.data)), Stationery()
                 for index in range(len(member.pdf)):
                     progress()
-                    yield _read_page(member.pdf, index, has_layers)
+                    yield _read_page(member.pdf, index, has_layers, stationery)
             elif isinstance(member, OtherFile):
                 others.append(member)
             else:
@@ -51,10 +52,10 @@ def read_members(data: bytes, progress: Progress) -> tuple[Document, list[OtherF
     return replace(document, problems=(*document.problems, *problems)), others
 
 
-def _read_page(pdf: Any, index: int, has_layers: bool) -> Sheet | str:
+def _read_page(pdf: Any, index: int, has_layers: bool, stationery: Stationery) -> Sheet | str:
     try:
         page, notes = load_page(pdf, index)
         with closing(page):
-            return read_page(page, notes, has_layers)
+            return read_page(page, notes, has_layers, stationery)
     except pdfium.PdfiumError:
         return "已损坏，无法读取"

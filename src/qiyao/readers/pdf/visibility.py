@@ -19,7 +19,6 @@ _SCALE = 2  # pixels to a point
 _SAME_SHADE = 40  # of 255, between text and what it is printed on
 _CHANGE = 16  # of 255, in a pixel
 _MOSTLY = 0.4  # of a character's area: less is a sliver that sticks out from under a patch
-_WHOLE_PAGE = 0.6  # of the page's area
 _GLANCE, _VEILED = 0.4, 100  # pixels to a point; and how light black may get under a watermark, of 255
 _MOST_TRIALS = 40
 
@@ -78,15 +77,11 @@ def _would_be_hidden(
     return hidden, bool((in_doubt & ~hidden).any())
 
 
-def _is_page_sized(box: Array, frame: Frame) -> bool:
-    return bool((box[2] - box[0]) * (box[3] - box[1]) > _WHOLE_PAGE * frame.width * frame.height)
-
-
 def _is_veil(paint: Paint, characters: Characters, frame: Frame, paints: list[Paint]) -> bool:
     """A watermark laid over the whole page, through all of which the paper shows. It makes no character a suspect."""
     if paint.colour or not characters.objects or paint.order < characters.objects[0].order:
         return False
-    if not _is_page_sized(frame.boxes(as_boxes([paint.box]))[0], frame):
+    if not frame.is_page_sized(frame.boxes(as_boxes([paint.box]))[0]):
         return False
     page, scale = (0, 0, frame.width, frame.height), _GLANCE / frame.point
     with left_out([*(text.handle for text in characters.objects), *(p.handle for p in paints if p is not paint)]):
@@ -104,7 +99,7 @@ def _suspects(characters: Characters, frame: Frame, boxes: Array, paints: list[P
     for paint, box, under in zip(paints, paint_boxes, _under(boxes, paint_boxes), strict=True):
         earlier, later = under[orders[under] < paint.order], under[orders[under] > paint.order]
         coats[earlier] += 1
-        if paint.colour or not _is_page_sized(box, frame):
+        if paint.colour or not frame.is_page_sized(box):
             patched[earlier] = True
         if paint.colour:
             on_own_shade[later] = np.abs(lightness[later] - paint.colour.lightness) < _SAME_SHADE
