@@ -8,7 +8,7 @@ from typing import Literal
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.records import Payment
 from qiyao.document import fold
-from qiyao.values import DATE, parse_date
+from qiyao.values import DATE, parse_count, parse_date
 
 Stage = Literal["draft", "copy", "plain", "signed"]
 Billing = Literal["ahead", "at_start", "at_end", "in_arrears"]
@@ -73,6 +73,12 @@ def dates_beside(contract: Contract, payment: Payment) -> set[date]:
     return {day for day in found if isinstance(day, date)}
 
 
+def ordinal_beside(contract: Contract, payment: Payment) -> int | None:
+    """3 for the 第三期 in a payment's sentence, and -1 for 尾款."""
+    found = re.findall("第([0-9一二三四五六七八九十]{1,3})[期笔次]|尾款|最后一[期笔]", _sentence(contract, payment))
+    return (parse_count(found[-1]) if found[-1] else -1) if found else None
+
+
 def billing_of(contract: Contract, payment: Payment) -> Billing | None:
     """None where the words of a periodic payment do not say."""
     words = fold(contract.text[payment.start : payment.end])
@@ -86,7 +92,8 @@ def type_of(contract: Contract) -> str:
     if stated := contract.value("document_type"):
         return str(stated)
     kind = contract.answer("kind")
-    by_title = next((name for name, words in _TYPES.items() if re.search(words, _title(contract))), "contract")
+    titles = _first_line(contract), _title(contract)  # an approval form gives its contract's title too
+    by_title = next((name for title in titles for name, words in _TYPES.items() if re.search(words, title)), "contract")
     is_change = by_title in ("supplement", "termination")
     if kind and kind.origin == "person" and is_change != (kind.value == "supplement"):
         return "contract" if is_change else "supplement"
@@ -109,8 +116,13 @@ def is_acceptance(contract: Contract) -> bool:
 
 
 def _title(contract: Contract) -> str:
-    first_line = contract.text.lstrip()[: _LONGEST_MARK + 1].partition("\n")[0]
-    return fold(contract.value("title") or first_line[:_LONGEST_MARK]).replace(" ", "")
+    return fold(contract.value("title") or "").replace(" ", "") or _first_line(contract)
+
+
+def _first_line(contract: Contract) -> str:
+    """Unless it is too long for a title, or is a key with its value."""
+    line = fold(contract.text.lstrip()[: _LONGEST_MARK + 1].partition("\n")[0]).replace(" ", "")
+    return line if len(line) <= _LONGEST_MARK and ":" not in line else ""
 
 
 def _file_name(contract: Contract) -> str:

@@ -83,6 +83,8 @@ _VAGUE_HEADERS: dict[Kind, dict[str, str]] = {
 _JOINED = "note"
 """Several columns may hold it."""
 _PARTIES = {"party_a_name", "party_b_name", "counterparty", "supplier", "customer"}
+_OF_OUR_EXPORT = {"台账号", "计入金额"}
+_OF_CONTRACTS = {"signing_date", "start_date", "end_date", "term"}
 _ROW_NUMBER = "序号?|NO|行号|"
 _BRACKETS = re.compile(r"[(\[【][^)\]】]*[)\]】]")
 _UNIT = r"(?P<scale>[千万亿]|百万)?(?P<currency>人民币|[美欧日港]元|港币|元|RMB|CNY|USD|EUR)"
@@ -116,15 +118,14 @@ def find_layout(
     rows: list[Row], kind: Kind | None, told: Mapping[str, str], own_columns: Collection[str], derived: Collection[str]
 ) -> Layout | None:
     """`told` gives targets by header or number. `derived` are the headers of what the ledger works out itself."""
-    candidates = [(place, row) for place in range(min(len(rows), _HEADER_WITHIN)) for row in _headers_at(rows, place)]
+    candidates = [row for place in range(min(len(rows), _HEADER_WITHIN)) for row in _headers_at(rows, place)]
     layouts = []
-    for place, header in candidates:
-        above = " ".join(cell for row in rows[:place] for cell in row.cells)
-        for each in [kind] if kind else _kinds_of(header.cells, told):
-            layout = _layout(each, header, above, told, own_columns, derived)
-            targets = {column.target for column in layout.columns} - {OWN, IGNORED}
-            if len(targets) > 1 and targets & {*_MAIN_FIELDS, *_PARTIES}:
-                layouts.append((len(targets), layout))
+    for header in candidates:
+        above = [row.cells for row in rows[:_HEADER_WITHIN] if row.number < header.number]
+        layout = _layout(kind or _kind_of(header.cells, told), header, above, told, own_columns, derived)
+        targets = {column.target for column in layout.columns} - {OWN, IGNORED}
+        if len(targets) > 1 and targets & {*_MAIN_FIELDS, *_PARTIES}:
+            layouts.append((len(targets), layout))
     return max(layouts, key=lambda pair: pair[0])[1] if layouts else None
 
 
@@ -137,14 +138,15 @@ def _headers_at(rows: list[Row], place: int) -> list[Row]:
     return [row, Row(below[0].number, [lower[index] or cell for index, cell in enumerate(row.cells)])]
 
 
-def _kinds_of(headers: list[str], told: Mapping[str, str]) -> list[Kind]:
-    """A table with a day and an amount of payment lists payments, even if it repeats each contract's price."""
+def _kind_of(headers: list[str], told: Mapping[str, str]) -> Kind:
+    """A table with a day and an amount of payment lists payments, unless it also has the contracts' dates."""
     plain = {_target(header, _HEADERS["payments"]) for header in headers}
     plain |= {key for key, name in TARGETS["payments"].items() if {key, name} & set(told.values())}
     vague = {_target(header, _VAGUE_HEADERS["payments"]) for header in headers}
     has_amount = bool(plain & {"amount", "received"})
     is_payments = (has_amount and "date" in plain | vague) or ("date" in plain and "amount" in vague)
-    return ["payments" if is_payments else "contracts"]
+    has_terms = bool({_target(header, _HEADERS["contracts"]) for header in headers} & _OF_CONTRACTS)
+    return "payments" if is_payments and not has_terms else "contracts"
 
 
 def _name(header: str) -> str:
@@ -158,12 +160,19 @@ def _target(header: str, patterns: Mapping[str, str]) -> str | None:
 
 
 def _layout(
-    kind: Kind, header: Row, above: str, told: Mapping[str, str], own_columns: Collection[str], derived: Collection[str]
+    kind: Kind,
+    header: Row,
+    above: list[list[str]],
+    told: Mapping[str, str],
+    own_columns: Collection[str],
+    derived: Collection[str],
 ) -> Layout:
     names, cells = TARGETS[kind], header.cells
     stated = {index: _told(index, cell, told, names) for index, cell in enumerate(cells)}
     by_name = {bare(name): key for key, name in names.items() if key not in (OWN, IGNORED)}
     plain = {index: _target(cell, _HEADERS[kind]) or by_name.get(bare(cell)) for index, cell in enumerate(cells)}
+    if set(cells) >= _OF_OUR_EXPORT:  # its 到期日 is worked out from its 结束日期
+        plain = {index: by_name.get(bare(cell)) for index, cell in enumerate(cells)}
     vague = {index: _target(cell, _VAGUE_HEADERS[kind]) for index, cell in enumerate(cells)}
     targets: dict[int, str] = {}
     for found in stated, plain, vague:
@@ -177,7 +186,7 @@ def _layout(
     for index, cell in enumerate(cells):
         is_ignored = re.fullmatch(_ROW_NUMBER, _name(cell)) or (cell in derived and cell not in own_columns)
         target = targets.get(index) or (IGNORED if kind == "payments" or is_ignored else OWN)
-        columns.append(Column(index + 1, " ".join(cell.split()), target, names[target], *_unit(cell, above)))
+        columns.append(Column(index + 1, " ".join(cell.split()), target, names[target], *_unit(cell, index, above)))
     return Layout(kind, columns, header, _ambiguities(kind, columns, stated))
 
 
@@ -197,11 +206,21 @@ def check_told(layout: Layout, told: Mapping[str, str]) -> None:
             raise InvalidValueError(f"不能把“{header}”当作“{said}”。可以用：{'、'.join(names.values())}")
 
 
-def _unit(header: str, above: str) -> tuple[int, str | None]:
-    """From the header or else from a line above it, such as 单位：万元."""
-    header, above = fold(header).replace(" ", ""), fold(above).replace(" ", "")
-    stated = [*re.finditer(_UNIT, header)] or [*re.finditer(f"(?:单位|金额)[:为(]+(?:人民币)?{_UNIT}", above)]
-    scale = max((_SCALES[unit["scale"] or ""] for unit in stated), default=_SCALES["万"] if "(万)" in header else 1)
+def _unit(header: str, index: int, above: list[list[str]]) -> tuple[int, str | None]:
+    """From the header, or the 金额（万元） that spans it, or a line above such as 单位：万元."""
+
+    def units(before: str, text: str) -> list[re.Match[str]]:
+        return list(re.finditer(f"{before}(?:人民币)?{_UNIT}", fold(text).replace(" ", "")))
+
+    spanning = next(filter(None, reversed(above[-1][: index + 1])), "") if above else ""
+    titles = "".join("".join(cells) for cells in above if len(list(filter(None, cells))) == 1)
+    stated = (
+        units("", re.sub("[(（]万[)）]", "万元", header))
+        or units("[(]", spanning)
+        or units("单位[:为(]+", "".join(cell for cells in above for cell in cells))
+        or units("[(]", titles)
+    )
+    scale = max((_SCALES[unit["scale"] or ""] for unit in stated), default=1)
     return scale, next(filter(None, (currency_near("", unit["currency"], "") for unit in stated)), None)
 
 

@@ -94,6 +94,8 @@ def _compared(
     differences = [*_differences(reading, row, entry, current), *_fill(connection, entry, row, current, who, problems)]
     if is_new and entry.standing == "superseded":
         problems.append(f"像是第 {entry.parent} 号的重复，金额没有重复计入")
+    if is_new and not entry.total and not problems:
+        problems.append("没有金额，不计入合计")
     if is_new and entry.counted and not entry.direction:
         problems.append("看不出是应付还是应收，请加一列“收付”，或在这份合同里填写“付款方”")
     outcome: Outcome = "added" if is_new else "matched" if entry.text else "known"

@@ -64,6 +64,9 @@ def read_rows(sheet: Sheet, layout: Layout) -> Iterator[TableRow]:
         if any(written[width:]) and not sheet.name:
             row.problems.append("比表头多出几列：单元格里的逗号可能没有加引号")
             pairs = []
+        elif len(filled) == 1:
+            row.problems.append(f"只有一格“{filled[0][:40]}”，像是小标题或附注")
+            pairs = []
         for column, cell in pairs:
             try:
                 _read_cell(row.values, column, cell, orders[column.number - 1])

@@ -176,7 +176,7 @@ CREATE TABLE dues (
     record INTEGER, -- the id of the contract's payment that it follows from
     PRIMARY KEY (contract, position)
 ) WITHOUT ROWID;
-CREATE INDEX open_dues ON dues (date, contract, position, kind, since, doubtful) WHERE is_open;
+CREATE INDEX open_dues ON dues (date, contract, position, kind, since, is_open) WHERE is_open;
 CREATE TABLE balances ( -- each instalment in parts: one for each payment of it, and one for the rest
     contract INTEGER NOT NULL REFERENCES contracts ON DELETE CASCADE,
     direction TEXT,

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.filing import dates_beside
+from qiyao.contracts.filing import dates_beside, ordinal_beside
 from qiyao.ledger.money.instalments import Instalment, rescaled, total_of
 from qiyao.ledger.money.price import Price
 
@@ -29,13 +29,18 @@ def amended_instalments(
         elif new.amount or new.day:
             unplaced.append(new)
 
+    if not increase and supplement.total and supplement.total.value not in (None, price.amount, total_of(stated)):
+        # The price may have risen by an amount that was not understood, so no earlier payment gives way.
+        return result + [replace(new, doubtful=True) for new in unplaced]
     if for_increase := _paying_for(increase, unplaced):
         unplaced = [new for new in unplaced if new not in for_increase]
     elif increase:
         result = [rescaled(line, price) if line in current and not _was_due(line, made) else line for line in result]
 
     for new in list(unplaced):
-        if old := _likeliest(new, [line for line in result if line in current], made):
+        if old := _named_by_place(new, current, result, supplement) or _likeliest(
+            new, [line for line in result if line in current], made
+        ):
             result[result.index(old)] = _in_place_of(old, new)
             unplaced.remove(new)
     # What is left reschedules the last payments, as far as the price has no room for it.
@@ -92,6 +97,17 @@ def _named_by_date(new: Instalment, current: list[Instalment], supplement: Contr
     own_day = new.day and new.day.date
     moved = [line for line in current if line.day and line.day.date in named - {own_day}]
     return min(moved, key=lambda line: line.amount != new.amount, default=None)
+
+
+def _named_by_place(
+    new: Instalment, before: list[Instalment], now: list[Instalment], supplement: Contract
+) -> Instalment | None:
+    """第三期 is the third that there was, unless another payment of the supplement has taken its place."""
+    place = ordinal_beside(supplement, new.payment) if new.payment else None
+    if not place or place > len(before) or not before:
+        return None
+    named = before[place - 1 if place > 0 else place]
+    return next((line for line in now if line.key == named.key and line.payment is named.payment), None)
 
 
 def _paying_for(increase: Decimal, stated: list[Instalment]) -> list[Instalment]:

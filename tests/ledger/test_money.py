@@ -1,0 +1,274 @@
+"""Periods, rents, amendments, payments made and the report."""
+
+from datetime import date
+from decimal import Decimal
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qiyao.errors import ConflictError, InvalidValueError
+from qiyao.ledger.money.allocation import allocate
+from qiyao.ledger.money.instalments import Instalment
+from qiyao.ledger.money.paying import NewPayment
+from qiyao.ledger.storage.payments import PaymentMade
+
+NUMBER = "HD-CG-2026-031"
+LEASE = {"basis": "periodic", "number": NUMBER, "signed": "2025-12-01", "start": "2026-01-01", "end": "2026-12-31"}
+LEASE |= {"rates": [{"amount": 1000, "months": 1}]}
+THIRDS = [{"trigger": "date", "date": day, "amount": 100} for day in ("2026-03-10", "2026-09-10", "2027-03-10")]
+SALE = {"number": NUMBER, "total": 300, "signed": "2026-01-05", "payments": THIRDS}
+CHANGE = {"type": "supplement", "cited_number": NUMBER, "signed": "2026-07-01"}
+
+
+def every(months, words="", **parts):
+    return [{"kind": "periodic", "every": months, "words": words, **parts}]
+
+
+@pytest.mark.parametrize(
+    ("signed", "parts", "due"),
+    [
+        ("2026-03-02", {"days": 10}, "2026-03-12"),
+        ("2026-01-31", {"months": 3, "days": 90}, "2026-04-30"),
+        ("2026-09-24", {"days": 7}, "2026-10-08"),  # National Day
+        ("2026-09-30", {"days": 10}, "2026-10-10"),  # a working Saturday
+        ("2026-09-29", {"days": 4, "working_days": True}, "2026-10-10"),
+        ("2026-03-05", {"days": 60, "from_month_end": True}, "2026-06-01"),
+        ("2026-03-10", {"days": 3, "before": True}, "2026-03-07"),
+        ("2026-03-02", {"date": "2026-10-01"}, "2026-10-01"),
+    ],
+)
+def test_periods_follow_the_civil_code(office, signed, parts, due):
+    office.file("合同.txt", total=100, signed=signed, payments=[{"trigger": "signing", **parts}])
+    assert office.owed() == [(due, 100)]
+
+
+def test_a_date_past_the_announced_holidays_says_so(office):
+    office.file("合同.txt", total=100, signed="2060-03-01", payments=[{"trigger": "signing", "days": 30}])
+    assert "尚未公布" in office.ledger.due(today=date(2060, 3, 1))[0].what
+
+
+def test_a_term_from_signing_does_not_count_that_day(office):
+    office.file("合同.txt", signed="2026-04-09", duration="一年")
+    office.decide(1, "duration", action="confirm")
+    assert office.owed(only="expiry") == []  # nothing says from when it runs
+    office.decide(1, "start_date", "2026-04-10")
+    assert office.owed(only="expiry") == [("2027-04-09", None)]
+
+
+@pytest.mark.parametrize(
+    ("payments", "first", "last"),
+    [
+        (every(1, "每月5日前支付当月租金", day=5), "2026-01-05", "2026-12-05"),
+        (every(1, "每月12日前支付上月服务费", day=12), "2026-02-12", "2027-01-12"),
+        (every(1, "次月20日前结清", day=20), "2026-02-20", "2027-01-20"),
+        (every(1, "每月25日前支付下月租金", day=25), "2025-12-25", "2026-11-25"),
+        (every(1, "每月月底前支付", day=31), "2026-01-31", "2026-12-31"),
+        (every(3, "每季度末月20日前支付", day=20), "2026-03-20", "2026-12-20"),
+        (every(3, "每季度结束后15日内支付", days=15), "2026-04-15", "2027-01-15"),
+        (every(6, "每期开始前10日支付", days=10, before=True), "2025-12-22", "2026-06-21"),
+        (every(12, "每年3月31日前支付", date="2026-03-31"), "2026-03-31", "2026-03-31"),
+    ],
+)
+def test_each_period_is_due_when_the_contract_says(office, payments, first, last):
+    office.file("租赁.txt", **LEASE, payments=payments)
+    owed = office.owed()
+    assert (owed[0][0], owed[-1][0], sum(amount for _, amount in owed)) == (first, last, 12000)
+
+
+@pytest.mark.parametrize(
+    ("said", "total"),
+    [
+        ({"end": "2026-04-15"}, 3500),
+        ({"free_periods": [{"months": 2}]}, 10000),
+        ({"end": "2028-12-31", "rises": [{"amount": 100, "every": 12}]}, 39600),
+        ({"end": "2029-12-31", "rises": [{"share": "10%", "every": 24, "from_month": 24}]}, 50400),
+        ({"rates": [{"amount": 1000, "months": 1}, {"name": "年租金", "amount": 12000, "months": 12}]}, 12000),
+        (
+            {
+                "end": "2027-12-31",
+                "rates": [{"amount": 100, "months": 12}, {"amount": 200, "months": 12, "from_month": 12}],
+            },
+            300,
+        ),
+        (
+            {"rates": [{"name": "租金", "amount": 900, "months": 3}, {"name": "物业费", "amount": 10, "months": 1}]},
+            3720,
+        ),
+        ({"rates": [{"amount": 10}]}, 3650),
+        ({"total": 1000}, 12000),
+        ({"rates": [{"amount": 10000, "months": 12}]}, 10000),
+    ],
+)
+def test_a_periodic_price_is_summed_over_the_term_and_its_lines_add_up(office, said, total):
+    entry = office.entry(office.file("租赁.txt", **LEASE | said, payments=every(1, day=5)))
+    assert (entry.counted.amount, entry.unpaid, all(line.date for line in entry.instalments)) == (total, total, True)
+
+
+def test_a_first_rent_that_is_paid_on_signing_is_not_owed_twice(office):
+    office.file("租赁.txt", **LEASE, payments=[{"trigger": "signing", "amount": 3000}, *every(3, day=5)])
+    assert office.owed() == [("2025-12-01", 3000), ("2026-04-05", 3000), ("2026-07-05", 3000), ("2026-10-05", 3000)]
+
+
+def test_a_contract_that_has_renewed_itself_shows_its_next_notice_and_rent(office):
+    renews = {"renewal": True, "renewal_period": "一年", "renewal_notice": "30天"}
+    office.file("租赁.txt", **LEASE | renews, payments=every(12, day=5))
+    assert (office.owed("2026-06-01", "renewal_notice"), office.owed("2026-06-01")[1:]) == ([("2026-12-01", None)], [])
+    assert office.owed("2029-06-01", "renewal_notice") == [("2029-12-01", None)]
+    assert office.owed("2027-06-01") == [("2026-01-05", 12000), ("2027-01-05", 12000)]
+
+
+@pytest.mark.parametrize(
+    ("said", "owed"),
+    [
+        ({"added_amount": 50}, [("2026-03-10", 100), ("2026-09-10", 100), ("2027-03-10", 100), (None, 50)]),
+        ({"new_total": 250}, [("2026-03-10", 100), ("2026-09-10", 100), ("2027-03-10", 50)]),
+        ({"added_amount": "-100"}, [("2026-03-10", 100), ("2026-09-10", 100)]),
+        (
+            {"payments": [{"date": "2027-05-01", "words": "原定2027年3月10日的款项改于2027年5月1日支付"}]},
+            [("2026-03-10", 100), ("2026-09-10", 100), ("2027-05-01", 100)],
+        ),
+        (
+            {"payments": [{"date": "2027-05-01", "amount": 100, "words": "第三期款改于2027年5月1日支付"}]},
+            [("2026-03-10", 100), ("2026-09-10", 100), ("2027-05-01", 100)],
+        ),
+        (
+            {"payments": [{"date": "2026-12-01", "amount": 120}, {"date": "2027-06-01", "amount": 80}]},
+            [("2026-03-10", 100), ("2026-12-01", 120), ("2027-06-01", 80)],
+        ),
+        (
+            {"added_amount": 100, "payments": [{"trigger": "signing", "days": 5}]},
+            [("2026-03-10", 100), ("2026-07-06", 100), ("2026-09-10", 100), ("2027-03-10", 100)],
+        ),
+    ],
+)
+def test_a_supplement_changes_the_payments(office, said, owed):
+    office.file("合同.txt", **SALE)
+    office.file("补充.txt", **CHANGE | said)
+    assert office.owed() == owed
+
+
+def test_shares_that_are_still_ahead_follow_a_new_price(office):
+    shares = [{"trigger": "signing", "share": "30%"}, {"trigger": "date", "date": "2026-12-01", "share": "70%"}]
+    office.file("合同.txt", **SALE | {"payments": shares, "total": 1000})
+    office.file("二.txt", **CHANGE | {"signed": "2026-08-01", "added_amount": 500})
+    office.file("一.txt", **CHANGE, new_total=1500)
+    assert office.owed() == [("2026-01-05", 300), ("2026-12-01", 1400), (None, 300)]
+
+
+def test_a_renewal_at_a_new_rate_leaves_the_old_periods(office):
+    office.file("租赁.txt", **LEASE, payments=every(6, day=5))
+    office.file("续租.txt", **CHANGE, extension="6个月", new_rate=1500)
+    assert office.owed() == [("2026-01-05", 6000), ("2026-07-05", 6000), ("2027-01-05", 9000)]
+    assert (office.link(1), office.owed(only="expiry")) == (("active", None, 21000), [("2027-06-30", None)])
+
+
+@pytest.mark.parametrize(
+    ("said", "owed"),
+    [
+        ({}, [("2026-03-10", 60)]),
+        ({"waiver": True}, []),
+        ({"payments": [{"date": "2026-08-01", "amount": 25}]}, [("2026-08-01", 25)]),
+    ],
+)
+def test_an_ended_contract_keeps_what_was_overdue_and_not_waived(office, said, owed):
+    office.file("合同.txt", **SALE)
+    office.pay(1, "2026-03-10", "40")
+    office.file("解除.txt", **CHANGE | {"type": "termination", "ended_on": "2026-07-31"} | said)
+    assert (office.link(1), office.owed()) == (("ended", None, None), owed)
+    office.decide(2, "parent")
+    assert office.link(1) == ("active", None, 300)
+
+
+def test_payments_settle_the_instalment_that_they_name_or_the_earliest(office):
+    office.file("合同.txt", **SALE)
+    office.pay(1, "2026-09-01", instalment="payment-2")
+    entry = office.pay(1, "2026年3月9日", "130元")
+    assert (office.owed("2030-01-01"), entry.columns["已付"]) == ([("2027-03-10", 70)], 230)
+    office.pay(1, "2026-10-01", "-30")
+    assert office.owed() == [("2027-03-10", 100)]
+    office.ledger.remove_payment(1, entry.payments_made[0].id, who="小林")
+    assert office.entry(1).unpaid == 230
+    for wrong in (
+        ("下周", "1"),
+        ("2026-03-09", "很多"),
+        ("2026-03-09", "5美元"),
+        ("2026-03-09", "-71"),
+        ("2026-03-09", ""),
+    ):
+        with pytest.raises(InvalidValueError):
+            office.pay(1, *wrong)
+    with pytest.raises(ConflictError):
+        office.ledger.pay(1, NewPayment("2026-03-09", "小林", "1", revision=1))
+
+
+def test_a_total_under_paid_is_made_up_by_a_payment_without_a_date(office):
+    office.file("合同.txt", **SALE)
+    office.pay(1, "2026-03-09", "100")
+    assert [made.amount for made in office.decide(1, "column:已付", "350").payments_made] == [250, 100]
+    assert (office.codes(1), office.ledger.report().totals[0].balance) == (["overpaid"], -50)
+    assert office.decide(1, "column:已付").paid == 100
+
+
+@given(
+    st.lists(st.integers(1, 500), max_size=6), st.lists(st.tuples(st.integers(1, 500), st.integers(0, 8)), max_size=6)
+)
+def test_no_money_is_lost_in_allocating(amounts, paid):
+    lines = [Instalment(str(key), "", Decimal(amount), None) for key, amount in enumerate(amounts)]
+    made = [PaymentMade(id, 1, None, Decimal(amount), str(key)) for id, (amount, key) in enumerate(paid)]
+    accounts, left_over = allocate(lines, made)
+    assert sum(a.paid for a in accounts) + sum(amount for _, amount in left_over) == sum(p.amount for p in made)
+    assert all(account.unpaid >= 0 and not (left_over and account.unpaid) for account in accounts)
+
+
+def test_old_contracts_are_settled_in_one_step_which_can_be_undone(office):
+    office.file("合同.txt", **SALE)
+    office.file("旧.txt", total=70, signed="2024-01-01", payments=[{"trigger": "acceptance", "days": 30}])
+    before, until = office.owed(), date(2026, 9, 10)
+    preview = office.ledger.settle(until, who="小林", preview=True)
+    assert (preview.instalments, preview.undated_left, preview.sums[0].total, office.owed()) == (2, 1, 200, before)
+    settled = office.ledger.settle(until, who="小林", undated=True)
+    assert (office.owed(), office.ledger.settle(until, who="小林").batch) == ([("2027-03-10", 100)], None)
+    office.ledger.remove_batch(settled.batch, who="小林")
+    assert office.owed() == before
+
+
+def test_dues_are_paged_across_the_dated_and_the_undated(office):
+    office.file("合同.txt", **SALE | {"total": 400})
+    office.file("另一份.txt", total=5)
+    whole = office.ledger.due(today=date(2027, 1, 2))
+    assert office.ledger.count_due(today=date(2027, 1, 2)) == len(whole) == 5
+    for offset in range(6):
+        assert office.ledger.due(today=date(2027, 1, 2), offset=offset, limit=2) == whole[offset : offset + 2]
+
+
+def test_the_report_is_as_of_its_day_and_keeps_currencies_apart(office):
+    office.file("合同.txt", **SALE)
+    office.file("进口.txt", total="USD 50", signed="2026-01-01")
+    office.file(
+        "销售.txt", b="客户有限公司", buyer="B", total=900, signed="2026-11-01", payments=[{"date": "2027-03-31"}]
+    )
+    office.pay(1, "2026-10-20", "150")
+
+    def balances(day):
+        found = office.ledger.report(date.fromisoformat(day)).balances
+        return [(b.direction, b.currency, b.paid, b.balance, b.undated, b.not_due, b.ageing) for b in found]
+
+    dollars = "payable", "USD", 0, 50, 50, 0, [0] * 5
+    assert balances("2026-10-10") == [("payable", "CNY", 0, 300, 0, 100, [100, 0, 0, 100, 0]), dollars]
+    assert balances("2026-11-01") == [
+        ("payable", "CNY", 150, 150, 0, 100, [0, 50, 0, 0, 0]),
+        dollars,
+        ("receivable", "CNY", 0, 900, 0, 900, [0] * 5),
+    ]
+    plan = office.ledger.report(date(2026, 11, 1)).plan
+    assert [(m.month, m.currency, m.net) for m in plan] == [
+        ("overdue", "CNY", -50),
+        ("2027-03", "CNY", 800),
+        ("undated", "USD", -50),
+    ]
+    office.ledger.configure(our_names=["客户有限公司"])
+    assert [(t.direction, t.balance) for t in office.ledger.report(date(2026, 11, 1), currency="cny").totals] == [
+        ("payable", 900),
+        (None, 150),
+    ]
