@@ -93,7 +93,7 @@ def test_an_ambiguous_column_is_named_and_nothing_is_saved(office, take, header,
     ],
 )
 def test_a_date_is_read_in_any_spelling_or_named_as_a_problem(office, take, cell, other, day):
-    row = take(f'合同编号,对方,收付,签订日期\n7,甲厂,应收,"{cell}"\n8,乙厂,应付,{other}\n').rows[0]
+    row = take(f'合同编号,对方,收付,金额,签订日期\n7,甲厂,应收,1,"{cell}"\n8,乙厂,应付,1,{other}\n').rows[0]
     assert (office.entry(2).value("signing_date"), bool(row.problems)) == (day, day is None)
 
 

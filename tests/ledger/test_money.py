@@ -68,6 +68,9 @@ def test_a_term_from_signing_does_not_count_that_day(office):
         (every(3, "每季度结束后15日内支付", days=15), "2026-04-15", "2027-01-15"),
         (every(6, "每期开始前10日支付", days=10, before=True), "2025-12-22", "2026-06-21"),
         (every(12, "每年3月31日前支付", date="2026-03-31"), "2026-03-31", "2026-03-31"),
+        (every(12, "每年3月10日、9月10日前支付", day=10), "2026-03-10", "2026-09-10"),
+        (every(12, "每年12月20日前支付下一年租金", day=20), "2025-12-20", "2025-12-20"),
+        (every(3, "自2026年1月1日起每期首月10日前支付", day=10, date="2026-01-01"), "2026-01-10", "2026-10-10"),
     ],
 )
 def test_each_period_is_due_when_the_contract_says(office, payments, first, last):
@@ -178,6 +181,32 @@ def test_an_ended_contract_keeps_what_was_overdue_and_not_waived(office, said, o
     assert (office.link(1), office.owed()) == (("ended", None, None), owed)
     office.decide(2, "parent")
     assert office.link(1) == ("active", None, 300)
+
+
+def test_a_supplement_may_waive_some_rent(office):
+    office.file("租赁.txt", **LEASE, payments=every(6, day=5))
+    office.file("减免.txt", **CHANGE, free_periods=[{"from_date": "2026-08-01", "months": 2}])
+    assert (office.link(1)[2], office.owed()) == (10000, [("2026-01-05", 6000), ("2026-07-05", 4000)])
+
+
+def test_a_loan_is_repaid_at_its_end_or_by_the_period_and_interest_is_no_repayment(office):
+    loan = {"kind": "loan", "principal": 200, "start": "2026-01-01", "end": "2026-12-31"}
+    office.file("一.txt", **loan, payments=every(6, "每期末月20日付息", day=20, amount=3))
+    office.file("二.txt", **loan, b="某银行", payments=every(6, "每期末月20日还本", day=20, amount=100))
+    assert office.owed() == [("2026-06-20", 100), ("2026-12-20", 100), ("2026-12-31", 200)]
+
+
+def test_an_order_without_terms_follows_its_framework_from_its_own_papers(office):
+    office.file("订单.txt", type="order", number="PO-2026-0001", cited_number=NUMBER, total=50)
+    note = "验收单\n到货日期：2026年3月2日。验收合格"
+    office.file("验收.txt", note, type="acceptance_note", cited_number="P0-2026-0001", event_date="2026-03-20")
+    office.file("框架.txt", type="framework", number=NUMBER, payments=every(1, trigger="delivery", days=30))
+    assert office.owed() == [("2026-04-01", 50)]
+    office.decide(3, "payments/1/days", "45")
+    office.decide(1, "delivered_on", "2026-03-01")
+    assert office.owed() == [("2026-04-15", 50)]
+    office.decide(3, "payments/1/days", "15")
+    assert office.owed() == [("2026-03-16", 50)]
 
 
 def test_payments_settle_the_instalment_that_they_name_or_the_earliest(office):

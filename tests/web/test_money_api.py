@@ -64,7 +64,7 @@ def test_filters_families_and_counterparties(client):
 
 
 def test_alerts_are_found_paged_and_dismissed(client):
-    news = f"{SUPPLIER}被列为失信被执行人，执行标的1200万元\n瓯力阀门今日举办运动会\n".encode()
+    news = f"{SUPPLIER}未能兑付到期债券，构成实质性违约\n瓯力阀门今日举办运动会\n".encode()
     found = fits(schemas.FoundHits, client.post("watch?name=a.txt&mentions=true", content=news))
     assert [hit.severity for hit in found.hits] == ["high", None]
     client.post(f"watch/{found.hits[0].alert}", json={"action": "dismiss", "who": "小林"})

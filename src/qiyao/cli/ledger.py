@@ -43,8 +43,7 @@ def add(
         note_our_names(opened, we_are)
         with Pool(model, min(jobs or default_jobs(), len(sources)), scheduler) as pool:
             has_problems = _report(opened.add_sources(sources, pool), len(sources), format, debug)
-        if we_are:
-            say_unknown_names(opened)
+        say_unknown_names(opened, we_are)
         if inferred := opened.search(view="inferred", limit=0).count:
             terminal.say(
                 f"有 {inferred} 份文件被推断为别的合同的草稿、补充协议或附件，请用 qiyao list --inferred 查看并确认"
@@ -137,8 +136,8 @@ def note_our_names(opened: "Ledger", names: list[str] | None) -> None:
     opened.configure(our_names=list(dict.fromkeys([*opened.settings.our_names, *(names or ())])))
 
 
-def say_unknown_names(opened: "Ledger") -> None:
-    for unknown in opened.unknown_own_names():
+def say_unknown_names(opened: "Ledger", given: list[str] | None) -> None:
+    for unknown in (unknown for unknown in opened.unknown_own_names() if unknown.name in (given or ())):
         likely = f"。你要写的也许是：{'、'.join(unknown.likely)}" if unknown.likely else ""
         terminal.say(f"没有哪份合同的当事人叫“{unknown.name}”，按它分不出应付和应收{likely}", "yellow")
 

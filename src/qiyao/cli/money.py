@@ -130,7 +130,7 @@ def report(
     format: FormatOption = None,
 ) -> None:
     """按对方列出往来余额和账龄，按月列出资金计划。不同币种从不相加。"""
-    from qiyao.ledger.money.report import records, tables
+    from qiyao.ledger.money.report import narrow_tables, records, tables
 
     common.check_output(output, TABLE_SUFFIXES, [ledger])
     with using_ledger(ledger) as opened:
@@ -139,7 +139,7 @@ def report(
         for record in records(found):
             common.print_json(record)
     elif format or not output:
-        for table in tables(found):
+        for table in narrow_tables(found):
             terminal.print_rows(table.title, list(table.widths), list(table.rows))
     if output:
         is_json = output.suffix.lower() == ".jsonl"
@@ -178,8 +178,8 @@ def import_table(
         note_our_names(opened, we_are)
         of_kind = cast(columns.Kind | None, kind and kind.value)
         result = opened.import_table(table, who=who, kind=of_kind, columns=told, sheet=sheet, preview=preview)
-        if we_are and result.is_saved:
-            say_unknown_names(opened)
+        if result.is_saved:
+            say_unknown_names(opened, we_are)
     terminal.say(f"按{columns.KINDS[result.kind]}读取：")
     for mapped in filter(lambda mapped: mapped.header, result.columns):
         terminal.say(

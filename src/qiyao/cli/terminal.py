@@ -5,6 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from decimal import Decimal
 from difflib import SequenceMatcher
 from functools import partial
 from pathlib import PurePath
@@ -115,7 +116,8 @@ def print_rows(title: str | None, headers: list[str], rows: list[list[Cell]]) ->
     shown = [
         i for i, header in enumerate(headers) if header not in quiet and any(row[i].value is not None for row in rows)
     ]
-    columns = (Column(headers[index], overflow="fold") for index in shown)
+    money = {index for index in shown if all(isinstance(row[index].value, Decimal | None) for row in rows)}
+    columns = (Column(headers[i], justify="right" if i in money else "left", overflow="fold") for i in shown)
     table = Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD)
     for row in rows:
         table.add_row(*(_text(row[index]) for index in shown))

@@ -87,6 +87,26 @@ def billing_of(contract: Contract, payment: Payment) -> Billing | None:
     return "at_start" if re.search(f"[当本]{_PERIOD}|首月|第一个月|[月季期年]初|预[付交缴]|先付", words) else None
 
 
+def months_named(contract: Contract, payment: Payment) -> list[int]:
+    """The 3 and the 9 of 每年3月10日、9月10日前."""
+    words = fold(contract.text[payment.start : payment.end]).replace(" ", "")
+    if not (
+        named := re.search(
+            "[每当次上]一?年度?的?((?:[0-9一二三四五六七八九十]+月[0-9一二三四五六七八九十]*[日号底末]?前?[、和及与,]?)+)",
+            words,
+        )
+    ):
+        return []
+    months = map(parse_count, re.findall("([0-9一二三四五六七八九十]+)月", named[1]))
+    return [month for month in months if month and month <= 12]
+
+
+def arrival_day(contract: Contract) -> date | None:
+    """Of the goods, which a note of acceptance may give beside its own day."""
+    found = re.search(f"(?:到|送|收)货(?:日期|时间)[:\\s]*({DATE})", contract.document.view.text)
+    return day if found and isinstance(day := parse_date(found[1]), date) else None
+
+
 def type_of(contract: Contract) -> str:
     """The document's type. For a reading that has none, it follows from the kind and the title."""
     if stated := contract.value("document_type"):

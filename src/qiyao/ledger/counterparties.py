@@ -16,7 +16,7 @@ from qiyao.ledger.storage.search import Filter, Page
 from qiyao.ledger.storage.settings import Settings
 from qiyao.values import is_credit_code
 
-_MOST_OFFERED, _LEAST_LIKENESS = 3, 60
+_MOST_OFFERED, _LEAST_LIKENESS = 3, 70
 
 
 @dataclass(frozen=True)

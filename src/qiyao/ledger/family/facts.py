@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from qiyao.contracts import filing
 from qiyao.contracts.contract import Contract
 from qiyao.document import bare
-from qiyao.ledger.money.periods import day_of
+from qiyao.ledger.money.periods import Day, day_of
 from qiyao.schema.specs import AGREEMENTS
 from qiyao.schema.types import json_value
 
@@ -20,6 +20,7 @@ Event = tuple[str, str, bool, bool]
 
 _EVENT_KEYS = {"delivery": "delivered_on", "acceptance": "accepted_on", "invoice": "invoiced_on"}
 _FORM = re.compile("[省市]|股份|有限|责任|公司")
+_LOOK_ALIKES = str.maketrans("OI", "01")  # to OCR, and to people
 _NUMERAL = re.compile("[0-9〇一二三四五六七八九十]")
 _SHORTEST_TELLING_NUMBER, _SHORTEST_NAME, _SHORTEST_MISREAD_NAME = 8, 4, 8
 
@@ -45,6 +46,8 @@ class Facts:
     total: str | None
     quantities: list[str | None]
     events: list[Event]
+    payment_terms: str
+    """A digest, or empty if it has none. An order without its own follows its framework's."""
     stage: filing.Stage
     version: int
     is_scan: bool
@@ -79,8 +82,11 @@ def facts_of(id: int, contract: Contract) -> Facts:
     def keys(*spellings: str | None) -> list[str]:
         return list(dict.fromkeys(filter(None, (bare(spelling or "") for spelling in spellings))))
 
-    cited = keys(text("cited_number"), text("amends"))
-    numbers = keys(text("contract_number"), *(span.text for span in contract.mentions("contract_number")))
+    def codes(*spellings: str | None) -> list[str]:
+        return keys(*(bare(spelling or "").translate(_LOOK_ALIKES) for spelling in spellings))
+
+    cited = codes(text("cited_number"), text("amends"))
+    numbers = codes(text("contract_number"), *(span.text for span in contract.mentions("contract_number")))
     type, wording = filing.type_of(contract), bare(contract.text)
     return Facts(
         id=id,
@@ -88,7 +94,7 @@ def facts_of(id: int, contract: Contract) -> Facts:
         names=keys(*(party.name.value for party in contract.parties if party.name)),
         numbers=[number for number in numbers if number not in cited],
         cited_numbers=cited,
-        quoted_numbers=[key for key in keys(*filing.quoted_numbers(contract)) if key not in numbers + cited],
+        quoted_numbers=[key for key in codes(*filing.quoted_numbers(contract)) if key not in numbers + cited],
         title=bare(text("title") or "") or None,
         cited_title=bare(text("cited_title") or "") or None,
         signed=text("signing_date"),
@@ -97,15 +103,20 @@ def facts_of(id: int, contract: Contract) -> Facts:
         total=json_value(contract.total.value) if contract.total else None,
         quantities=[json_value(item.quantity) for item in contract.items[:20]],
         events=_events(contract, type),
+        payment_terms=_digest(str([p.values_to_json() for p in contract.payments])) if contract.payments else "",
         stage=filing.stage_of(contract),
         version=filing.version_number(contract),
         is_scan=contract.document.confidence(0, len(contract.text)) < 1,
         length=len(wording),
-        digest=sha256(wording.encode(errors="replace")).hexdigest()[:16],
+        digest=_digest(wording),
         chosen_standing=contract.value("standing"),
         chosen_parent=contract.value("parent"),
         is_unlinked="parent" in contract.corrected and not contract.value("parent"),
     )
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]
 
 
 def _events(contract: Contract, type: str) -> list[Event]:
@@ -122,6 +133,8 @@ def _events(contract: Contract, type: str) -> list[Event]:
             trigger = str(named.runs_from)
         if day := day_of(named) or (signed and signed.doubted()):
             events.setdefault("invoice" if type == "invoice" else trigger, (day, False))
+        if type == "acceptance_note" and (arrived := filing.arrival_day(contract)):
+            events.setdefault("delivery", (Day(arrived, doubtful=True), False))
     return [(trigger, day.date.isoformat(), day.doubtful, entered) for trigger, (day, entered) in events.items()]
 
 

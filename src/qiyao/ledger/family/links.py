@@ -27,7 +27,7 @@ def file_document(connection: Connection, facts: Facts) -> set[int]:
     if filings.has_same(connection, facts.id, vars(facts)):
         return set()
     linker = Linker(connection)
-    related = linker.relatives(facts.id)
+    was, related = linker.facts(facts.id), linker.relatives(facts.id)
     (offered, sought), (as_version, for_versions) = citation_keys(facts), version_keys(facts)
     filings.save(connection, facts.id, vars(facts), offered + as_version, sought)
     linker = Linker(connection)
@@ -35,7 +35,11 @@ def file_document(connection: Connection, facts: Facts) -> set[int]:
         other for id in filings.latest_offering(connection, for_versions) - {facts.id} if (other := linker.facts(id))
     ]
     filings.save_versions(connection, facts.id, {other.id: likeness(facts, other, linker.wording) for other in others})
-    return linker.relink(related | linker.relatives(facts.id))
+    related |= linker.relatives(facts.id)
+    touched = linker.relink(related)
+    if was and was.payment_terms != facts.payment_terms and facts.type == "framework":
+        touched |= {id for id in related if (other := linker.facts(id)) and not other.payment_terms}
+    return touched
 
 
 def unfile_document(connection: Connection, id: int) -> set[int]:

@@ -24,6 +24,7 @@ def version_keys(facts: Facts) -> tuple[list[str], list[str]]:
     shared = [f"text|{facts.digest}"] if facts.length else []
     shared += party_keys(facts, dated=facts.signed and f"{facts.signed}|{facts.total}")
     shared += [key for number in facts.numbers for key in party_keys(facts, number=f"{number}|{by_date}")]
+    shared += [f"telling|{number}|{by_date}" for number in facts.numbers if is_telling(number)]
     loose = party_keys(facts, title=facts.title, total=facts.total)
     loose += [key for number in facts.numbers for key in party_keys(facts, number=number)]
     of_any, of_unsure = ([f"{whose}|{key}" for key in loose] for whose in ("any", "unsure"))

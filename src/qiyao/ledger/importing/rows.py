@@ -106,6 +106,7 @@ class RowReader:
     def __init__(self, file_name: str, settings: Settings, spellings: dict[str, str]) -> None:
         self._file_name, self._settings = file_name, settings
         self._spellings = {bare(name): name for name in settings.our_names} | spellings
+        self._our_name = max(settings.our_names, key=lambda name: bare(name) in spellings, default=None)
         self._names = Names(self._spellings, settings.aliases)
 
     def reading(self, row: TableRow) -> Contract:
@@ -127,7 +128,7 @@ class RowReader:
             return {"party_a_name": customer, "party_b_name": supplier, "buyer": "A"}
         if not (first and second):
             other = self._full_name(values.get("counterparty")) or supplier or customer or second or first
-            ours = self._full_name(values.get("our_name")) or next(iter(self._settings.our_names), None)
+            ours = self._full_name(values.get("our_name")) or self._our_name
             first, second = other and ours, other
         direction = values.get("direction") or ("payable" if supplier else "receivable" if customer else None)
         is_first_ours = bare(second or "") not in self._settings.our_keys

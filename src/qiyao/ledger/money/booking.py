@@ -51,6 +51,9 @@ def book(connection: Connection, ids: Iterable[int], known: Mapping[int, Contrac
         if summary.linked_as in _IN_FORCE or is_orphan:
             changes = {m.id: load(m.id) for m in members if m.linked_as == "supplement" and m.parent == id}
             family = _family(connection, contract, summary, members, changes)
+            if summary.parent and summary.linked_as in _IN_FORCE and not contract.payments:
+                is_order = summaries.get(connection, summary.parent).document_type == "framework"
+                family = replace(family, framework=load(summary.parent) if is_order else None)
             position = orphan_position(family) if is_orphan else position_of(family)
             if None in changes.values():
                 position = replace(position, price=position.price.noting("有一份补充协议的记录已损坏，没有计入"))

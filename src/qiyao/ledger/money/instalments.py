@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.filing import Billing, billing_of
+from qiyao.contracts.filing import Billing, billing_of, months_named
 from qiyao.contracts.records import Payment
 from qiyao.ledger.money.periods import ONE_DAY, Day, counted_back, month_end, months_after, on_day, period_end
 from qiyao.ledger.money.price import Price
@@ -55,22 +55,39 @@ def single_instalments(contract: Contract, price: Price, events: Events, prefix:
     return instalments
 
 
+def as_framework_sets(framework: Contract, price: Price, events: Events) -> list[Instalment]:
+    """For an order that names no payment. What the framework settles each month is, for one order, one payment."""
+    lines = []
+    for payment in (payment for payment in framework.payments if not payment.amount and not payment.date):
+        amount = to_fen(price.counted * payment.share) if payment.share and price.counted else None
+        day = _day_of(payment, events.get(payment.trigger))
+        what = f"按框架协议：{_describe(payment, day)}"
+        lines.append(Instalment(f"framework-{payment.id}", what, amount, day, doubtful=True))
+    return lines
+
+
 def periodic_instalments(contract: Contract, tariff: Tariff, first: date, last: date) -> Iterator[Instalment]:
     """One for each period between two days. The last period may be short."""
     periodic = [payment for payment in contract.payments if payment.kind == "periodic"]
     payment = next((payment for payment in periodic if payment.every), next(iter(periodic), None))
-    every = (payment and payment.every) or tariff.months or 1
+    named = months_named(contract, payment) if payment else []
+    every = 12 // len(named) if len(named) in (1, 2, 3, 4) else (payment and payment.every) or tariff.months or 1
     is_doubtful = tariff.doubtful or len(periodic) != 1 or not payment or not payment.every or payment.doubtful
     billing = billing_of(contract, payment) if payment else None
     for number in range(_MOST_PERIODS):
         if (start := months_after(first, number * every)) > last:
             return
         end = min(months_after(first, (number + 1) * every) - ONE_DAY, last)
-        if amount := tariff.charge(start, end):
-            day = _day_in_period(payment, billing, start, end) if payment else Day(start, doubtful=True)
-            if payment and payment.date:
-                day = Day(_repeated(payment.date, every, tariff.first_charged, start))
-            yield Instalment(f"period-{start}", f"{start} 至 {end} 的费用", amount, day, is_doubtful, payment)
+        if not (amount := tariff.charge(start, end)):
+            continue
+        day: Day | None = Day(start, doubtful=True)
+        if payment and named:
+            day = _day_in_year(named, payment, billing, start, end)
+        elif payment and payment.date and payment.day in (None, payment.date.day) and not _delay(payment):
+            day = Day(_repeated(payment.date, every, tariff.first_charged, start))
+        elif payment:
+            day = _day_in_period(payment, billing, start, end)
+        yield Instalment(f"period-{start}", f"{start} 至 {end} 的费用", amount, day, is_doubtful, payment)
 
 
 def rescaled(instalment: Instalment, price: Price) -> Instalment:
@@ -128,6 +145,18 @@ def _named_day(day: int, billing: Billing, start: date, end: date) -> date:
     if billing in ("ahead", "at_end"):
         return named if named <= edge else on_day(months_after(edge, -1), day)
     return named if named >= edge else on_day(months_after(edge, 1), day)
+
+
+def _day_in_year(months: list[int], payment: Payment, billing: Billing | None, start: date, end: date) -> Day:
+    """每年2月15日前 for a year from 1 March is most likely the February just before it."""
+    day = payment.day or (payment.date.day if payment.date else 31)
+    days = sorted(on_day(date(year, month, 1), day) for year in range(start.year - 1, end.year + 2) for month in months)
+    if billing == "ahead":
+        return Day(max(day for day in days if day < start))
+    if billing == "in_arrears":
+        return Day(min(day for day in days if day > end))
+    first = min(day for day in days if day >= months_after(start, -1))
+    return Day(first, doubtful=first < start)
 
 
 def _repeated(first_due: date, every: int, first_start: date, start: date) -> date:

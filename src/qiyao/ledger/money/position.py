@@ -11,7 +11,14 @@ from qiyao.contracts.filing import kind_of, type_of
 from qiyao.ledger.money import amendments
 from qiyao.ledger.money.allocation import Account, allocate
 from qiyao.ledger.money.deadlines import Deadline, deadlines, warranty_end
-from qiyao.ledger.money.instalments import Events, Instalment, periodic_instalments, single_instalments, total_of
+from qiyao.ledger.money.instalments import (
+    Events,
+    Instalment,
+    as_framework_sets,
+    periodic_instalments,
+    single_instalments,
+    total_of,
+)
 from qiyao.ledger.money.periods import ONE_DAY, Day, day_of
 from qiyao.ledger.money.price import Price, amended_price, price_of, sum_over
 from qiyao.ledger.money.tariff import Step, Tariff, tariff_of
@@ -38,6 +45,7 @@ class Family:
     payments: list[PaymentMade] = field(default_factory=list)
     marked_ended: date | None = None
     """The day on which a person said that it has ended."""
+    framework: Contract | None = None
 
 
 @dataclass(frozen=True)
@@ -91,6 +99,8 @@ class _Deal:
         self.price = price_of(contract, self.term, self.tariff)
         self.events = _events(contract, family.events)
         self.singles = single_instalments(contract, self.price, self.events)
+        if family.framework and not contract.payments:
+            self.singles = as_framework_sets(family.framework, self.price, self.events)
         self.is_amended = False
         self.is_spread = not self.tariff and bool(spread := self._price_spread_evenly())
         if self.is_spread:
@@ -101,6 +111,9 @@ class _Deal:
         old_end = self.term.end
         self.term = amended_term(self.term, supplement, change.doubtful)
         self._amend_tariff(change, old_end if old_end != self.term.end else None)
+        if self.tariff and (supplement.free_periods or supplement.rises):
+            effective = day_of(supplement.answer("effective_date")) or day_of(supplement.signing_date)
+            self.tariff = self.tariff.with_terms_of(supplement, effective.date if effective else self.tariff.start)
         sum_after = sum_over(self.term, self.tariff)
         is_by_rate = sum_before is not None and sum_after is not None and not self.is_spread
         periodic_change = (sum_after or Decimal(0)) - (sum_before or 0) if is_by_rate else Decimal(0)
@@ -120,6 +133,7 @@ class _Deal:
         if self.price.basis == "ceiling" or self.contract.value("price_basis") == "unit_prices":
             singles = [line for line in singles if line.amount]  # the others are terms for its orders
         if self.price.basis == "principal":  # interest comes on top of the principal
+            singles = singles + periodic if total_of(singles + periodic) == self.price.counted else singles
             repayments = singles or [Instalment("principal", "到期还本", None, self.term.end, self.price.doubtful)]
             return amendments.adding_up(repayments, self.price, self.is_amended)
         if periodic and self.price.counted:

@@ -124,6 +124,24 @@ def tables(found: Report) -> list[Table]:
     ]
 
 
+def narrow_tables(found: Report) -> list[Table]:
+    """For a screen, with the ageing in a table of its own."""
+    whole, plan = tables(found)
+
+    def part(title: str, headers: Sequence[str]) -> Table:
+        places = [list(whole.widths).index(header) for header in ("对方", "收付", "币种", *headers)]
+        rows = [[row[place] for place in places] for row in whole.rows]
+        widths = {header: width for place, (header, width) in enumerate(whole.widths.items()) if place in places}
+        return Table(
+            title,
+            widths,
+            [row for row in rows if any(cell.value for cell in row[3:])],
+            f"{title}（截至 {found.as_of}）",
+        )
+
+    return [part("往来余额", ("已收付", "余额", "日期未定", "未到期", "其中待核对")), part("逾期账龄", AGES), plan]
+
+
 def _balance_row(balance: Balance, name: str) -> list[Cell]:
     names = name, DIRECTIONS.get(balance.direction, _NO_DIRECTION), balance.currency
     parts = _money(balance.undated, balance.not_due, *balance.ageing)

@@ -55,6 +55,12 @@ class Tariff:
         main = (*(step for step in self.fees[0] if step.first < first), Step(first, amount, months))
         return replace(self, fees=(main, *self.fees[1:]), doubtful=self.doubtful or doubtful)
 
+    def with_terms_of(self, supplement: Contract, first: date) -> "Tariff":
+        """With its free periods, which start on `first` unless they say otherwise, and its dated rises."""
+        free = filter(None, (_free_days(period, first) for period in supplement.free_periods))
+        rises = (rise for rise in supplement.rises if rise.from_date and not supplement.value("new_rate"))
+        return replace(self, free=(*self.free, *free), rises=(*self.rises, *rises), doubtful=True)
+
     def charge(self, first: date, last: date) -> Decimal:
         """For these days, both included."""
         fees = [self._risen(last), *self.fees[1:]]
@@ -108,6 +114,8 @@ def tariff_of(contract: Contract, start: date) -> Tariff | None:
         fees, basis = ((Step(start, payment.amount, payment.every),),), [*basis, payment]
     free = [_free_days(period, start) for period in contract.free_periods]
     is_doubtful = any(record.doubtful for record in basis) or None in free or len(fees) > 1
+    used = {step.amount / (step.months or 1) for steps in fees for step in steps}
+    is_doubtful |= any(rate.amount / (rate.months or 1) not in used for rate in contract.rates if rate.amount)
     return Tariff(start, fees, contract.rises, tuple(filter(None, free)), is_doubtful)
 
 
