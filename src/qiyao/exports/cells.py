@@ -12,6 +12,9 @@ from qiyao.schema.specs import Spec
 from qiyao.schema.types import Percent, Quantity, Shown
 from qiyao.values import percent
 
+TOTAL = "合计"
+"""Starts a row of totals."""
+
 
 @dataclass(frozen=True)
 class Cell:

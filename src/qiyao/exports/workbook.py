@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,7 +14,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from qiyao.contracts.contract import Contract
-from qiyao.exports.cells import Cell, Table
+from qiyao.exports.cells import TOTAL, Cell, Table
 from qiyao.exports.columns import Column, file_cell
 from qiyao.exports.sheets import Sheet
 from qiyao.schema.types import Percent
@@ -24,7 +25,7 @@ _SHADE = "#FFF2CC"
 _CUT = "……（超出单元格长度，其余见原文件）"
 _LEGEND = "黄色的单元格把握不大，请对照原文核对。每个值的出处见“出处”表。"
 _WRAPPED = "内容", "说明", "合同名称", "对方", "金额说明"
-_A4 = 9
+_A4, _LINE_POINTS, _HIGHEST_ROW = 9, 15, 409
 
 
 def write_workbook(
@@ -91,8 +92,10 @@ class _Table:
             self.finish()
             self._start_sheet()
         self._row += 1
+        self._fit_height(cells)
+        is_total = cells[0].value == TOTAL
         for column, (header, cell) in enumerate(zip(self._widths, cells, strict=True)):
-            value, style = cell.value, self._format(_number_format(cell), cell.doubtful, header in _WRAPPED)
+            value, style = cell.value, self._format(_number_format(cell), cell.doubtful, header in _WRAPPED, is_total)
             if isinstance(value, str):  # never `write`, which would turn `=…` into a formula
                 self.sheet.write_string(self._row, column, _fitted(value), style)
             elif isinstance(value, YearMonth | date):
@@ -106,6 +109,15 @@ class _Table:
             elif cell.doubtful:
                 self.sheet.write_blank(self._row, column, None, style)
 
+    def _fit_height(self, cells: Sequence[Cell]) -> None:
+        """Not every program fits a row to its wrapped text by itself. A Chinese character is two units wide."""
+        wrapped = [
+            (cell, self._widths[header]) for header, cell in zip(self._widths, cells, strict=True) if header in _WRAPPED
+        ]
+        lines = max((ceil(len(str(cell).encode("gb18030", "replace")) / width) for cell, width in wrapped), default=1)
+        if lines > 1:
+            self.sheet.set_row(self._row, min(lines * _LINE_POINTS, _HIGHEST_ROW))
+
     def finish(self) -> None:
         self.sheet.autofilter(self._header_row, 0, self._row, len(self._widths) - 1)
         self.sheet.print_area(0, 0, self._row, self.printed - 1)
@@ -117,6 +129,7 @@ class _Table:
         self.sheet.freeze_panes(self._row + 1, 1)
         self._set_up_printing()
         if self._title:
+            self.sheet.set_row(0, 2 * _LINE_POINTS)
             self.sheet.write_string(0, 0, self._title, self._book.add_format({"bold": True, "font_size": 14}))
         style = self._book.add_format({"bold": True, "bg_color": "#DDEBF7", "bottom": 1})
         for column, (header, width) in enumerate(self._widths.items()):
@@ -135,9 +148,9 @@ class _Table:
         self.sheet.set_header("&C&A")
         self.sheet.set_footer("&L打印于 &D&R第 &P 页，共 &N 页")
 
-    def _new_format(self, number_format: str, shaded: bool, wrapped: bool) -> Any:
+    def _new_format(self, number_format: str, shaded: bool, wrapped: bool, bold: bool = False) -> Any:
         style = {"num_format": "General" if wrapped else number_format, "valign": "top", "text_wrap": wrapped}
-        return self._book.add_format(style | ({"bg_color": _SHADE} if shaded else {}))
+        return self._book.add_format(style | {"bold": bold} | ({"bg_color": _SHADE} if shaded else {}))
 
 
 def _number_format(cell: Cell) -> str:

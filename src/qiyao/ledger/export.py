@@ -57,7 +57,7 @@ def _note(entry: Entry) -> Cell:
 
 _PRINTED = [
     Column("台账号", 7, lambda entry: Cell(entry.id)),
-    _READ["合同编号"]._replace(width=18),
+    _READ["合同编号"],
     _READ["合同名称"]._replace(width=22),
     Column("对方", 28, _counterparty),
     Column("收付", 6, _direction),
@@ -69,7 +69,7 @@ _PRINTED = [
     Column("到期日", 11, _ends),
     Column("合同状态", 11, lambda entry: Cell(STANDINGS[entry.standing], cell_of(entry.answer("parent")).doubtful)),
     Column("关联合同", 9, lambda entry: cell_of(entry.answer("parent"))),
-    Column("金额说明", 26, _note),
+    Column("金额说明", 24, _note),
 ]
 _NEXT = [
     _READ["文件类型"],

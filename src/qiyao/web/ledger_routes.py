@@ -72,12 +72,12 @@ def changes(ledger: LedgerOf, since: Annotated[int, Query(ge=0, lt=2**53)] = 0) 
     )
 
 
-@router.get("/export/{kind}", **binary())
-def export(kind: Literal["xlsx", "csv", "jsonl", "training"], ledger: LedgerOf, chosen: Chosen) -> Response:
+@router.get("/export/{format}", **binary())
+def export(format: Literal["xlsx", "csv", "jsonl", "training"], ledger: LedgerOf, chosen: Chosen) -> Response:
     """筛选出的合同，或者（training）核对过的合同组成的训练数据。"""
-    if kind == "training":
+    if format == "training":
         return download_written(partial(write_records, ledger.training_records()), "训练数据.jsonl")
-    return download_written(partial(ledger.export, **chosen), f"合同台账.{kind}")
+    return download_written(partial(ledger.export, **chosen), f"合同台账.{format}")
 
 
 @router.get("/backup", **binary())

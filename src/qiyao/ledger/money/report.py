@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from qiyao.exports.cells import Cell, Table
+from qiyao.exports.cells import TOTAL, Cell, Table
 from qiyao.ledger.overview import DIRECTIONS, Direction
 from qiyao.ledger.storage import balances
 from qiyao.ledger.storage.connection import Connection
@@ -112,7 +112,7 @@ def tables(found: Report) -> list[Table]:
     rows = []
     for total in found.totals:
         own = [b for b in found.balances if (b.direction, b.currency) == (total.direction, total.currency)]
-        rows += [*(_balance_row(b, b.counterparty or _NO_PARTY) for b in own), _balance_row(total, "合计")]
+        rows += [*(_balance_row(b, b.counterparty or _NO_PARTY) for b in own), _balance_row(total, TOTAL)]
     plan_widths = {"月份": 12, "币种": 6} | dict.fromkeys(("应收", "应付", "净流入", _NO_DIRECTION), 18)
     plan = [
         [Cell(_PERIODS.get(m.month, m.month)), Cell(m.currency), *_money(m.receivable, m.payable, m.net, m.unassigned)]
