@@ -215,6 +215,8 @@ def shape(colour, content=""):
         ('<color val="000000"/><shd fill="000000"/>', "covered"),
         ('<highlight val="black"/>', "covered"),
         ('<sz val="2"/>', "covered"),
+        ('<w val="1"/>', "covered"),
+        ("<textFill><noFill/></textFill>", "covered"),
     ],
 )
 def test_words_that_a_reader_would_not_take_leave_the_text(properties, kind):

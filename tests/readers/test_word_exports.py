@@ -127,3 +127,18 @@ def test_xml_that_is_cut_short_is_refused():
 def test_rules_for_the_screen_apply_and_those_for_other_media_do_not():
     sheet = "@media screen, print {.old {display: none}} @media (max-width: 9px) {p {display: none}}"
     assert read_page('<p>账号<span class="old">5329</span>4871</p>', sheet).text == "账号4871\n"
+
+
+@pytest.mark.parametrize(
+    "style",
+    ["color:transparent", "position:absolute;left:-9999px", "display:inline-block;width:0;overflow:hidden"],
+)
+def test_words_that_a_style_puts_out_of_sight_are_left_out(style):
+    assert read_page(f'<p>账号<span style="{style}">5329</span>4871</p>').text == "账号4871\n"
+
+
+def test_an_important_rule_wins_over_an_inline_one():
+    assert (
+        read_page('<p>账号<b style="display:inline">5329</b>4871</p>', "b {display: none !important}").text
+        == "账号4871\n"
+    )

@@ -14,6 +14,8 @@ from qiyao.readers.word.colours import BLACK, UNKNOWN, WHITE
 _ATTRIBUTES = {"color": "color", "bgcolor": "background", "face": "font-family"}
 _SHORTHANDS = {"background-color": "background", "text-decoration-line": "text-decoration"}
 _MICROSCOPIC = re.compile(r"0+(?:\.0+)?[a-z%]*|(?:[01]?\.\d+|[12](?:\.0+)?)p[tx]")
+_FAR_OFF = re.compile(r"-\d{4}|-\d{3}em")  # as in -9999px
+_IMPORTANT = "!"  # before the name of a declaration that is marked !important
 
 Declarations = dict[str, str]
 
@@ -32,13 +34,14 @@ class Look(NamedTuple):
     def within(self, tag: str, style: Declarations) -> "Look":
         """The look of an element inside this one."""
         size, font = style.get("font-size"), style.get("font-family")
+        background = UNKNOWN if "background-image" in style else _colour(style.get("background")) or self.background
         return Look(
             style["visibility"] in ("hidden", "collapse") if "visibility" in style else self.is_invisible,
             bool(_MICROSCOPIC.fullmatch(size)) if size else self.is_microscopic,
             self.is_struck or tag in ("s", "strike", "del") or "line-through" in style.get("text-decoration", ""),
             self.keeps_spaces or tag in ("pre", "textarea") or style.get("white-space", "").startswith("pre"),
-            _colour(style.get("color")) or self.ink,
-            UNKNOWN if "background-image" in style else _colour(style.get("background")) or self.background,
+            background if style.get("color") == "transparent" else _colour(style.get("color")) or self.ink,
+            background,
             font.split(",")[0].strip("\"' ") if font else self.font,
         )
 
@@ -48,9 +51,19 @@ def is_left_out(style: Declarations) -> bool:
         style.get("display") == "none"
         or style.get("mso-hide") == "all"
         or style.get("opacity") in ("0", "0.0")
+        or _is_out_of_sight(style)
         or style.get("mso-element") == "comment-list"
         or style.get("mso-special-character") == "comment"
     )
+
+
+def _is_out_of_sight(style: Declarations) -> bool:
+    """Pushed far off the page, or shut in a box without room."""
+    is_moved = style.get("position") in ("absolute", "fixed", "relative")
+    offsets = ("text-indent", "left", "top") if is_moved else ("text-indent",)
+    has_no_room = any(_MICROSCOPIC.fullmatch(style.get(side, "")) for side in ("width", "height", "max-height"))
+    is_shut_in = has_no_room and style.get("overflow") == "hidden"
+    return is_shut_in or any(_FAR_OFF.match(style.get(offset, "")) for offset in offsets)
 
 
 def _colour(value: str | None) -> str | None:
@@ -65,7 +78,11 @@ def _colour(value: str | None) -> str | None:
 
 def _declarations(source: Any) -> Declarations:
     found = (item for item in tinycss2.parse_blocks_contents(source, skip_comments=True) if item.type == "declaration")
-    return {_SHORTHANDS.get(d.lower_name, d.lower_name): tinycss2.serialize(d.value).strip().lower() for d in found}
+    declarations = {}
+    for item in found:
+        name = (_IMPORTANT if item.important else "") + _SHORTHANDS.get(item.lower_name, item.lower_name)
+        declarations[name] = tinycss2.serialize(item.value).strip().lower()
+    return declarations
 
 
 def _is_for_screen(media: str) -> bool:
@@ -109,4 +126,5 @@ class StyleSheet:
                 style |= declarations
         if (inline := element.get("style", "")) not in self._inline:
             self._inline[inline] = _declarations(inline)
-        return style | self._inline[inline]
+        style |= self._inline[inline]
+        return style | {name[1:]: value for name, value in style.items() if name.startswith(_IMPORTANT)}

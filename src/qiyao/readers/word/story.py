@@ -13,7 +13,7 @@ from qiyao.readers.word.markup import attribute, children, find, is_on, name_of,
 from qiyao.readers.word.numbering import Numbering
 from qiyao.readers.word.parts import Part
 from qiyao.readers.word.pieces import Embedded, Grid, GridCell, Piece, Unread, erased, typed_text
-from qiyao.readers.word.styles import Format, Styles, TableStyle, is_microscopic, layered, run_format, shade
+from qiyao.readers.word.styles import Format, Styles, TableStyle, is_illegible, layered, run_format, shade
 
 _UNSEEN = {"del", "moveFrom", "Fallback", "rt", "pPr", "rPr", "sdtPr", "tcPr", "sectPr"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -130,7 +130,7 @@ class Story:
         pieces = self._run_content(run, place, found.get("font", ""))
         if found.get("strike") or found.get("dstrike"):
             return [erased("struck", piece) for piece in pieces]
-        if is_microscopic(found) or self._blends_in(run, found, place):
+        if is_illegible(found) or self._blends_in(run, found, place):
             return [erased("covered", piece) for piece in pieces]
         return pieces
 

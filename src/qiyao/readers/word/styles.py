@@ -7,7 +7,7 @@ from qiyao.readers.word.colours import BLACK, UNKNOWN, WHITE
 from qiyao.readers.word.markup import attribute, by_id, children, find, is_on, name_of, number, setting
 
 Format = dict[str, Any]
-"""Only what is set, of: `vanish`, `strike`, `dstrike`, `color`, `highlight`, `shd`, `sz`, `font` and `rStyle`."""
+"""Only what is set of the properties that `run_format` reads, under their names in the file."""
 
 _TOGGLES = "vanish", "strike"  # set by two kinds of style at once, they cancel out
 _WHITE_IN_THEMES = "background1", "light1"
@@ -24,11 +24,13 @@ def run_format(properties: Element | None) -> Format:
                 found[name] = is_on(child)
             case "rFonts" if font := attribute(child, "ascii"):
                 found["font"] = font
-            case "sz" | "rStyle":
+            case "sz" | "w" | "rStyle":
                 found[name] = attribute(child)
             case "color":
                 is_white = attribute(child, "themeColor") in _WHITE_IN_THEMES and not attribute(child, "themeShade")
                 found[name] = WHITE if is_white else attribute(child)
+            case "textFill" | "textOutline":
+                found[name] = find(child, "noFill") is None
             case "highlight":
                 found[name] = _HIGHLIGHTS.get(attribute(child) or "none", UNKNOWN)
             case "shd":
@@ -130,6 +132,8 @@ def _switches(look: Element | None) -> set[str]:
     return {name for name, state in states.items() if state in ("1", "true", "on")}
 
 
-def is_microscopic(found: Format) -> bool:
-    """Print of two points or less is a smudge."""
-    return number(found.get("sz"), default=20) <= 4  # in half points
+def is_illegible(found: Format) -> bool:
+    """Print of two points or less, or squeezed to a tenth of its width, is a smudge. Or it is not painted."""
+    is_unpainted = not found.get("textFill", True) and not found.get("textOutline")
+    half_points, percent_wide = number(found.get("sz"), default=20), number(found.get("w"), default=100)
+    return is_unpainted or half_points <= 4 or percent_wide <= 10
