@@ -202,3 +202,42 @@ def test_a_value_that_is_crossed_out_with_an_x_is_struck(raw_pdf):
     document = read(raw_pdf(KEY + OLD + "150 398 m 206 410 l 150 410 m 206 398 l S " + words("4871639205", 210)))
     assert document.text.split() == ["Account:", "4871639205"]
     assert [(erasure.kind, erasure.text) for erasure in document.erasures] == [("struck", "5329088172")]
+
+
+@pytest.mark.parametrize(
+    "strike", [words("-" * 17), words("x" * 11), "150 399 m 164 410 l 178 399 l 192 410 l 206 399 l S "]
+)
+def test_typed_signs_and_a_zigzag_strike_a_value_out(raw_pdf, strike):
+    document = read(raw_pdf(KEY + OLD + strike + words("4871639205", 212)))
+    assert document.text.split() == ["Account:", "4871639205"]
+    assert [(erasure.kind, erasure.text) for erasure in document.erasures] == [("struck", "5329088172")]
+
+
+def test_a_line_annotation_without_a_look_strikes_a_value_out(raw_pdf):
+    line = "/Annots[<</Subtype/Line/Rect[150 398 206 410]/L[150 403 206 403]>>]"
+    assert read(raw_pdf(KEY + OLD, page=line)).erasures[0][:2] == ("struck", "5329088172")
+
+
+def test_a_small_level_watermark_is_not_shuffled_into_a_value(raw_pdf):
+    document = read(raw_pdf(KEY + NEW + "0.8 g " + words("Wang 13800138000", 131, 402) + words("Wang", y=200)))
+    assert (document.text, document.confidence(0, 19)) == ("Account: 4871639205\n", 1)
+
+
+def test_a_value_that_is_typed_over_another_is_in_doubt(raw_pdf):
+    document = read(raw_pdf(KEY + OLD + words("4871639205", 151)))
+    assert (document.confidence(0, 8), document.confidence(8, len(document.text))) == (1, 0.5)
+
+
+def one_by_one(text, x=150):
+    return "".join(words(character, x + 5.56 * place) for place, character in enumerate(text))
+
+
+def test_a_value_that_is_retyped_digit_by_digit_is_whole(raw_pdf):
+    document = read(raw_pdf(KEY + one_by_one("5329088172") + f"1 g {PATCH} 0 g " + one_by_one("5329688170")))
+    assert document.text == "Account: 5329688170\n"
+    assert {erasure.kind for erasure in document.erasures} == {"covered"}
+
+
+def test_overprinted_bold_needs_no_ocr(cases, without_ocr):
+    document = read((cases / "pdf-overprinted-bold.pdf").read_bytes())
+    assert (document.problems, "账号：42050133860800000517" in document.text) == ((), True)

@@ -162,9 +162,10 @@ def test_a_line_of_its_own_is_not_the_overflow_of_a_cell(pdf, below):
 
 
 @pytest.mark.parametrize("shift", [0, 2, 4])
-def test_a_value_that_is_typed_onto_underscores_is_read_without_them(pdf, shift):
-    page = [(50, 100, "账号：" + "_" * 14), (80 + shift, 99, "487163920574")]
-    assert read(pdf(page)).text.replace(" ", "").split("：")[1].strip("_\n") == "487163920574"
+@pytest.mark.parametrize("blank", ["_" * 14, "." * 30])
+def test_a_value_that_is_typed_onto_a_blank_is_read_without_it(pdf, blank, shift):
+    page = [(50, 100, "账号：" + blank), (80 + shift, 99, "487163920574")]
+    assert read(pdf(page)).text.replace(" ", "") == "账号：487163920574\n"
 
 
 def test_both_letters_of_a_ligature_are_read(raw_pdf):

@@ -1,5 +1,6 @@
 """Characters into printed lines, and lines into the pieces that wide gaps part."""
 
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
@@ -11,6 +12,8 @@ from qiyao.readers.layout.sheet import Array, Indexes
 
 # Text is built as a list of glyph numbers, in which these stand for what the layout adds.
 NEWLINE, TAB, SPACE = -1, -2, -3
+
+_BLANK = re.compile(r"[_＿.·…]{4,}")  # in a form
 
 # Distances, in ems.
 _SAME_LINE, _OVERPRINT, _NARROW_SPACE, _WORD_GAP, _VISIBLE_GAP, _PIECE_GAP = 0.4, 0.15, 0.18, 0.22, 0.45, 0.9
@@ -52,11 +55,13 @@ class Glyphs:
         self._left, self._right = boxes[:, LEFT], boxes[:, RIGHT]
         self.x, self.y = (self._left + self._right) / 2, (boxes[:, TOP] + boxes[:, BOTTOM]) / 2
         self._height = boxes[:, BOTTOM] - boxes[:, TOP]
-        blank = (self._codes <= 32) | (self._codes == 0xA0) | (self._codes == 0x3000) | (self._codes == 0xFFFE)
-        self._after_space = np.roll(blank, 1)
-        self._is_underscore = (self._codes == ord("_")) | (self._codes == ord("＿"))
-        self._has_underscores = bool(self._is_underscore.any())
-        self.visible = np.flatnonzero(~blank & (self._height > 0))
+        is_space = (self._codes <= 32) | (self._codes == 0xA0) | (self._codes == 0x3000) | (self._codes == 0xFFFE)
+        self._after_space = np.roll(is_space, 1)
+        self._blanks = np.zeros(len(text), np.intp)  # which blank each character is part of, from 1
+        for number, found in enumerate(_BLANK.finditer(text), 1):
+            self._blanks[found.start() : found.end()] = number
+        self._has_blanks = bool(self._blanks.any())
+        self.visible = np.flatnonzero(~is_space & (self._height > 0))
         wide = self.visible[(self._codes[self.visible] >= 0x4E00) & (self._codes[self.visible] <= 0x9FFF)]
         sizes = (self._right - self._left)[wide] if len(wide) else self._height[self.visible]
         self.em = max(float(np.median(sizes)), 1e-3) if len(sizes) else 1.0
@@ -70,21 +75,21 @@ class Glyphs:
         return [self._line(row[self.x[row].argsort(kind="stable")]) for row in rows]
 
     def _without_filled_blanks(self, row: Indexes) -> Indexes:
-        """A form's blank is a row of underscores. Those that a value is typed onto only underline it."""
-        is_underscore = self._is_underscore[row]
-        others = row[~is_underscore]
-        if not len(others):
+        """The underscores or dots that a value is typed onto only underline it."""
+        blanks = self._blanks[row]
+        others = row[blanks == 0]
+        if not len(others) or len(others) == len(row):
             return row
         after = self.x[others].searchsorted(self.x[row])
-        is_filled = np.zeros(len(row), bool)
+        filled = np.zeros(len(row))
         for neighbour in others[np.maximum(after - 1, 0)], others[np.minimum(after, len(others) - 1)]:
             start = np.maximum(self._left[row], self._left[neighbour])
-            is_filled |= np.minimum(self._right[row], self._right[neighbour]) - start > _OVERPRINT * self.em
-        kept: Indexes = row[~(is_underscore & is_filled)]
+            filled += np.maximum(np.minimum(self._right[row], self._right[neighbour]) - start, 0)
+        kept: Indexes = row[~np.isin(blanks, blanks[(blanks > 0) & (filled > _OVERPRINT * self.em)])]
         return kept
 
     def _line(self, row: Indexes) -> Line:
-        if self._has_underscores:
+        if self._has_blanks:
             row = self._without_filled_blanks(row)
         codes, x = self._codes[row], self.x[row]
         repeated = (codes[1:] == codes[:-1]) & (x[1:] - x[:-1] < _OVERPRINT * self.em)

@@ -38,6 +38,7 @@ def load_page(pdf: Any, index: int) -> tuple[Any, list[Note]]:
         notes, others = _take_notes(page := pdf[index])
     if others:
         _draw_missing_appearances(page)
+        _draw_bare_lines(page)
         _flatten(pdf, index, page)
     return page, notes
 
@@ -115,3 +116,17 @@ def _draw_missing_appearances(page: Any) -> None:
     """PDFium makes up the look of a bare strike-out or box when it first renders one, even outside the bitmap."""
     with closing(pdfium.PdfBitmap.new_native(1, 1, raw.FPDFBitmap_Gray)) as bitmap:
         raw.FPDF_RenderPageBitmap(bitmap, page, 2, 2, 1, 1, 0, raw.FPDF_ANNOT)
+
+
+def _draw_bare_lines(page: Any) -> None:
+    """PDFium makes up no look for a line, which may strike words out."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        start, end = raw.FS_POINTF(), raw.FS_POINTF()
+        is_shown = raw.FPDFAnnot_GetLine(annotation, start, end) and not raw.FPDFAnnot_GetFlags(annotation) & _NOT_SHOWN
+        if is_shown and not raw.FPDFAnnot_HasKey(annotation, b"AP"):
+            line = raw.FPDFPageObj_CreateNewPath(start.x, start.y)
+            raw.FPDFPath_LineTo(line, end.x, end.y)
+            raw.FPDFPath_SetDrawMode(line, raw.FPDF_FILLMODE_NONE, True)
+            raw.FPDFPage_InsertObject(page, line)
+        raw.FPDFPage_CloseAnnot(annotation)

@@ -1,6 +1,7 @@
 """The characters that a page's file holds, whether or not they can be seen."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import repeat
 from typing import Any
 
@@ -13,7 +14,7 @@ from qiyao.readers.layout.sheet import Array, Indexes, Mask, as_boxes
 from qiyao.readers.pdf.calls import Handle, addresses, api, call_for_each, handle_of
 from qiyao.readers.pdf.drawing import Colour, TextObject, bounds
 
-_LOOK_BACK = 5  # objects, among which PDFium looks for a repeat
+_LOOK_BACK = 200  # objects: PDFium looks for a repeat along a line, and each character may be an object
 _SAME_PLACE = 0.5  # of the height: as far as a shadow falls
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _STROKED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
@@ -64,18 +65,28 @@ class Characters:
 
     def unreported(self) -> Indexes:
         """The objects of which PDFium gives no character: lone spaces, and repeats of the text before them."""
-        return np.flatnonzero(np.bincount(self.owners[self.is_drawn], minlength=len(self.objects)) == 0)
+        return np.flatnonzero(~self._is_reported)
 
     def object_boxes(self, numbers: Iterable[int]) -> Array:
         """In PDF space."""
         return as_boxes([bounds(self.objects[number].handle, self.objects[number].matrix) for number in numbers])
 
     def original_of(self, repeat: int) -> int | None:
-        """The first of the few objects before this one that lies in the same place."""
+        """The last of the reported objects shortly before this one that lies in the same place."""
         first = max(repeat - _LOOK_BACK, 0)
-        *earlier, box = self.object_boxes(range(first, repeat + 1))
-        shift = _SAME_PLACE * (box[2:] - box[:2]).min()
-        return next((first + i for i, other in enumerate(earlier) if np.abs(other - box).max() <= shift), None)
+        earlier, box = self._all_object_boxes[first:repeat], self._all_object_boxes[repeat]
+        is_there = np.abs(earlier - box).max(axis=1) <= _SAME_PLACE * (box[2:] - box[:2]).min()
+        found = np.flatnonzero(is_there & self._is_reported[first:repeat])
+        return first + int(found[-1]) if len(found) else None
+
+    @cached_property
+    def _is_reported(self) -> Mask:
+        is_reported: Mask = np.bincount(self.owners[self.is_drawn], minlength=len(self.objects)) > 0
+        return is_reported
+
+    @cached_property
+    def _all_object_boxes(self) -> Array:
+        return self.object_boxes(range(len(self.objects)))
 
     def _angles(self) -> Array:
         """An object's characters share one, so only one of them is asked."""

@@ -16,6 +16,7 @@ from qiyao.readers.pdf.drawing import Drawing, Paint, TextObject
 from qiyao.readers.pdf.fonts import find_unmapped, has_lost_characters, inked_spaces
 from qiyao.readers.pdf.frame import Frame, is_damaged, left_out
 from qiyao.readers.pdf.missing_fonts import widen_inkless
+from qiyao.readers.pdf.overtyping import find_overtyping
 from qiyao.readers.pdf.retyped import find_retyped, lift
 from qiyao.readers.pdf.seals import find_seal_text, without_seals
 from qiyao.readers.pdf.stationery import Stationery
@@ -26,7 +27,7 @@ _FAINT = 170  # of 255: a watermark's lightness on white
 _LARGE = 1.7  # times the usual height
 _TINY = 0.002  # of the page's longer side: under two points
 _SIDE_MARGIN = 0.1
-_UNCHECKED = 0.5  # the confidence of a scanner's own text layer
+_UNCHECKED = 0.5  # the confidence of a scanner's own text layer, and of characters that stand on each other
 _NEEDS_FONT = "有些文字可能是隐藏的，本机缺少它们的字体，无法判断。请安装中文字体（如 Noto Sans CJK）后再试"
 
 
@@ -75,10 +76,12 @@ class _Page:
         shown = self._level & ~hidden.unseen
         shown &= ~find_seal_text(characters, drawing, frame, boxes, self._legible & ~hidden.unseen)
         unmapped = find_unmapped(characters, shown) | (shown & self._inked_spaces)
+        overtyping = find_overtyping(characters, boxes, shown & upright & ~unmapped)
+        shown &= ~overtyping.left_out
 
         typed = replace(
-            self._sheet(shown & upright & ~unmapped, frame),
-            rules=list(map(tuple, frame.boxes(as_boxes(drawing.rules)).tolist())),
+            self._sheet(shown & upright & ~unmapped, frame, np.where(overtyping.jumbled, _UNCHECKED, 1)),
+            rules=[*map(tuple, frame.boxes(as_boxes(drawing.rules)).tolist()), *overtyping.strikes],
             covered=self._words(hidden.covered),
             problems=(_NEEDS_FONT,) if hidden.is_unsure else (),
         )
@@ -124,11 +127,11 @@ class _Page:
         in_body = among & (off_centre.max(axis=1) < 0.5 - _SIDE_MARGIN)
         return {turn: in_body & self._runs_at(turn) for turn in range(4)}
 
-    def _sheet(self, chosen: Mask, frame: Frame, confidence: float = 1) -> Sheet:
+    def _sheet(self, chosen: Mask, frame: Frame, confidence: Array | float = 1) -> Sheet:
         """A space is kept where it follows a chosen character, since it tells words apart."""
         kept = chosen | ((self._characters.codes == ord(" ")) & np.roll(chosen, 1))
         boxes = self._boxes[kept] if frame is self._frame else frame.boxes(self._characters.corners[kept])
-        glyphs = np.column_stack([boxes, np.full(len(boxes), confidence)])
+        glyphs = np.column_stack([boxes, np.broadcast_to(confidence, kept.shape)[kept]])
         return Sheet(self._characters.text(kept), glyphs, frame.width, frame.height, to_page=frame.to_page)
 
     def _words(self, chosen: Mask) -> list[Words]:

@@ -32,8 +32,8 @@ class Outline(NamedTuple):
         return [] if self.is_curved else [box for box in map(box_of, pieces) if thickness(box) <= THIN]
 
     def slashes(self) -> list[Rectangle]:
-        """Its lone strokes that slant across one line of text, as those of an X do, each as a level rule."""
-        boxes = [box_of(part) for part in self.parts if len(part) == 2 and not self.is_curved]
+        """Its strokes that slant or zigzag along one line of text, as those of an X do, each as a level rule."""
+        boxes = [box_of(part) for part in self.parts if not self.is_curved and _goes_one_way(part)]
         return [
             (left, (bottom + top) / 2, right, (bottom + top) / 2)
             for left, bottom, right, top in boxes
@@ -62,6 +62,11 @@ def read_outline(segments: Iterable[Handle], matrix: PdfMatrix, *, whole: bool) 
 def path_outline(path: Handle, matrix: PdfMatrix) -> Outline:
     count = min(api.FPDFPath_CountSegments(path), _MOST_SEGMENTS)
     return read_outline((api.FPDFPath_GetPathSegment(path, index) for index in range(count)), matrix, whole=False)
+
+
+def _goes_one_way(points: list[Point]) -> bool:
+    steps = [second[0] - first[0] for first, second in pairwise(points)]
+    return all(step > 0 for step in steps) or all(step < 0 for step in steps)
 
 
 def box_of(points: Iterable[Point]) -> Rectangle:

@@ -14,16 +14,14 @@ from qiyao.readers.pdf.calls import api
 from qiyao.readers.pdf.characters import Characters
 from qiyao.readers.pdf.drawing import TextObject
 
-_LOOK_BACK = 7  # characters, among which PDFium looks for a repeat
 _LIFT = 0.08  # ems: PDFium takes 0.07 for the same place
 
 
 def find_retyped(characters: Characters, unseen: Mask) -> list[TextObject]:
-    """The objects that lie on unseen characters, and are drawn so soon after them that they may have lost some."""
+    """The later objects that lie on unseen characters, and so may have lost some of their own."""
     points, owners = middles(characters.corners[unseen]), characters.owners[unseen]
     hiding = set(owners.tolist())
-    later = {owner + step for owner in hiding for step in range(1, _LOOK_BACK + 1)} - hiding
-    numbers = sorted(number for number in later if number < len(characters.objects))
+    numbers = [number for number in range(min(hiding), len(characters.objects)) if number not in hiding]
     boxes = characters.object_boxes(numbers)
     reach = np.ptp(characters.corners[unseen][:, [1, 3]], axis=1).max(initial=0) / 2  # a box holds only the ink
     return [
