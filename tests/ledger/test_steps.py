@@ -75,11 +75,15 @@ def test_a_renamed_column_keeps_its_values_and_its_type(clerk, plain):
 
 def test_merged_photos_keep_what_people_entered_and_can_be_split(clerk, photos, plain):
     clerk.decide(3, "column:经办人", "老王")
+    clerk.decide(1, "party_b_account_number", action="confirm")  # as absent from the first photo
     clerk.ledger.merge_photos([1, 2, 3], PhotoReader())
+    assert clerk.entry(1).party_b.account_number.value == "19225101040038862"
+    clerk.decide(1, "party_b_account_number", action="confirm")
     assert (clerk.ledger.ids(), clerk.ledger.original(1)[1], clerk.entry(1).text) == ([1], photos, plain)
     assert clerk.entry(1).columns == {"经办人": "老王"}
     assert [added.id for added in clerk.ledger.split_photos(1, [3], PhotoReader())] == [1, 4]
     assert [clerk.ledger.original(id)[1] for id in (1, 4)] == [photos[:2], photos[2:]]
+    assert clerk.entry(1).party_b.account_number.doubtful  # it stood on the photo that has gone
 
 
 def test_only_photos_are_merged(clerk, photos, plain):

@@ -127,7 +127,7 @@ def _store(
     for part, reading in enumerate(readings, 1):
         if part in ids:
             if len(readings) != source.parts:
-                _doubt_decisions(connection, ids[part], reading)
+                doubt_decisions(connection, ids[part], reading)
             outcomes.append(_replace_reading(connection, ids[part], reading))
         elif restores or part > source.parts:
             id = contracts.insert(connection, source.id, part)
@@ -139,7 +139,7 @@ def _store(
     return outcomes
 
 
-def _doubt_decisions(connection: Connection, id: int, reading: Contract) -> None:
+def doubt_decisions(connection: Connection, id: int, reading: Contract) -> None:
     """The file is now cut into other contracts, so what a person decided may have been meant for another of them."""
     decided = decisions.load(connection, id, reading.document)
     for key, fields in decided.fields.items():

@@ -30,6 +30,7 @@ def merge(connection: Connection, ids: list[int], reader: Reader) -> list[Added]
     (readings,) = _read([Parcel(before[ids[0]].source.name, files, are_photos=True)], reader)
     with writing(connection):
         _check_unchanged(connection, before)
+        regrouping.forget_absences(connection, ids[0])
         for other in ids[1:]:
             regrouping.hand_over(connection, other, ids[0])
             adding.remove(connection, other)
@@ -86,4 +87,5 @@ def _replace_files(
         raise InvalidValueError("台账里已经有一份合同正好是这几张照片，请先删除其中一份")
     regrouping.change_source(connection, id, sources.insert(connection, digest, readings[0].source, files).id)
     sources.delete_if_unused(connection, old.id)
+    adding.doubt_decisions(connection, id, readings[0])
     return adding.store_file(connection, files, readings, version)

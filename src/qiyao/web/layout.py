@@ -11,6 +11,9 @@ from qiyao.document import Box, Cell, Document
 from qiyao.document.document import BOTTOM, LEFT, PAGE, RIGHT, TOP, Table
 from qiyao.errors import InvalidValueError
 
+# Words before several empty cells cover them, as 合计 does.
+_TABBED_CELL = re.compile(r"(?P<words>[^\t]*)(?P<tabs>\t{4,}|\t)")
+
 
 @dataclass(frozen=True)
 class PageLayout:
@@ -76,7 +79,7 @@ def _tables(document: Document) -> list[list[list[TableCell]]]:
 def _tabbed_tables(text: str) -> Iterator[Table]:
     """In plain text, neighbouring lines with the same number of tabs between their words."""
     rows = [tuple(_cells(line)) for line in re.finditer("[^\r\n]+", text)]
-    for width, alike in groupby(rows, len):
+    for width, alike in groupby(rows, lambda row: sum(cell.columns for cell in row)):
         if len(table := tuple(alike)) > 1 and width > 1:
             yield table
 
@@ -84,10 +87,10 @@ def _tabbed_tables(text: str) -> Iterator[Table]:
 def _cells(line: re.Match[str]) -> Iterator[Cell]:
     if "\t" not in line[0].strip():  # an indent makes no table
         return
-    start = line.start()
-    for column, words in enumerate(line[0].split("\t")):
-        yield Cell(start, start + len(words), column)
-        start += len(words) + 1
+    column = 0
+    for cell in _TABBED_CELL.finditer(line[0] + "\t"):
+        yield Cell(line.start() + cell.start(), line.start() + cell.end("words"), column, len(cell["tabs"]))
+        column += len(cell["tabs"])
 
 
 def _holds_all_its_words(table: Table, text: str) -> bool:

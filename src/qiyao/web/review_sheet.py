@@ -14,7 +14,7 @@ from qiyao.ledger.entry import Entry
 from qiyao.ledger.history import ShownChange, shown_change, shown_record
 from qiyao.ledger.ledger import Ledger
 from qiyao.schema.specs import SIDE_NAMES, SPECS, Spec
-from qiyao.schema.types import LEDGER_ID, Choice
+from qiyao.schema.types import LEDGER_ID, Amount, Choice
 
 _HEADINGS = {
     "document": "合同",
@@ -56,6 +56,8 @@ class Row:
     several: bool = False
     currency: str | None = None
     """For an amount that has a currency of its own. `value` is without it."""
+    unit: str = ""
+    """The contract's currency, for an amount that follows it, unless that is yuan."""
     example: str = ""
     places: list[TextPlace] = field(default_factory=list)
     parts: list["Row"] = field(default_factory=list)
@@ -94,6 +96,8 @@ class ReviewSheet:
     text: str
     title: str
     standing: str
+    parent_title: str
+    """Of the contract that it belongs to."""
     is_blank: bool
     """Nothing was read, and nobody has entered anything that a contract says."""
     groups: list[Group]
@@ -111,12 +115,21 @@ def review_sheet(ledger: Ledger, entry: Entry) -> ReviewSheet:
         entry.text,
         cell_of(entry.title).readable or entry.source,
         entry.standing,
+        _parent_title(ledger, entry),
         not any(field.spec.group == "element" for field in entry.values),
         _groups(entry, ledger.settings.own_fields),
         [ShownClause(chinese_name(clause.label), clause.start, clause.end) for clause in entry.clauses],
         [_finding(finding, entry) for finding in entry.findings],
         [shown_change(row) for row in ledger.history(entry.id)],
     )
+
+
+def _parent_title(ledger: Ledger, entry: Entry) -> str:
+    if not entry.parent:
+        return ""
+    family = ledger.family(entry.id, limit=0)
+    relatives = family.contract, family.framework, *family.supplements
+    return next((other.title or other.source for other in relatives if other and other.id == entry.parent), "")
 
 
 def _groups(entry: Entry, own_fields: list[Spec]) -> list[Group]:
@@ -138,6 +151,8 @@ def _places(entry: Entry, *ranges: tuple[int, int]) -> list[TextPlace]:
 def _editable(key: str, spec: Spec, fields: list[Field[Any]], entry: Entry) -> Row:
     cell = cell_of(*fields)
     currencies = [field.currency for field in (*fields, entry.total) if field and field.currency]
+    currency = next(iter(currencies), entry.currency or "CNY")
+    is_money = isinstance(spec.type, Amount) and not spec.has_currency and spec.group != "own"
     return Row(
         key,
         spec.chinese,
@@ -146,7 +161,8 @@ def _editable(key: str, spec: Spec, fields: list[Field[Any]], entry: Entry) -> R
         type="contract" if spec.type is LEDGER_ID else spec.type.name,
         choices=[option.chinese for option in spec.type.options] if isinstance(spec.type, Choice) else [],
         several=spec.several,
-        currency=next(iter(currencies), "CNY") if spec.has_currency else None,
+        currency=currency if spec.has_currency else None,
+        unit=currency if is_money and currency != "CNY" else "",
         example=spec.type.example,
         places=_places(entry, *((field.start, field.end) for field in fields)),
     )

@@ -17,6 +17,13 @@ def test_the_first_screen_says_what_needs_attention_and_leads_there(tab):
     expect(tab.line("工业阀门采购合同")).to_have_count(1)  # the balance has no date yet
 
 
+def test_the_first_screen_offers_our_name_while_it_is_missing(tab, server):
+    server.api.put("settings", json={"our_names": []})
+    tab.open("home").page.get_by_role("button", name="我方是").click()
+    expect(tab.main).not_to_contain_text("还没有填我方名称")
+    assert len(server.api.get("settings").json()["our_names"]) == 1
+
+
 def test_a_due_line_is_marked_paid_where_it_stands_and_that_can_be_undone(tab, server):
     tab.open("due").line(ADVANCE).get_by_role("button", name="记为已付").click()
     expect(tab.dialog).to_be_visible()

@@ -34,7 +34,7 @@ def test_each_type_has_its_editor_and_a_refusal_shows_an_example(review, server)
     review.type("仓库")
     expect(review.page.get_by_role("option", selected=True)).to_contain_text("仓库租赁合同")
     review.press("Enter")
-    expect(review.row("parent").get_by_role("link")).to_have_text("第 2 号")
+    expect(review.row("parent").get_by_role("link")).to_have_text("第 2 号 仓库租赁合同")
     assert server.entry(1)["fields"]["total_in_figures"]["currency"] == "USD"
 
 

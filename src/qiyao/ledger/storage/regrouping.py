@@ -7,6 +7,11 @@ def change_source(connection: Connection, id: int, source: int) -> None:
     connection.execute("UPDATE contracts SET source = ?, part = 1 WHERE id = ?", [source, id])
 
 
+def forget_absences(connection: Connection, id: int) -> None:
+    """That a field is empty was true of the photos that the contract had, and would hide what the others say."""
+    connection.execute("DELETE FROM decisions WHERE contract = ? AND content = '[]' AND key != 'parent'", [id])
+
+
 def hand_over(connection: Connection, giver: int, taker: int) -> None:
     """The history, the payments made, and the values that people entered for fields which the taker has not decided.
 

@@ -11,6 +11,8 @@ import { acceptDrops } from "./uploads/dropping.js";
 import { uploads } from "./uploads/uploads.js";
 
 const main = h("main", { tabIndex: -1 });
+/** @type {Map<string, number>} by address, so that a list is as it was left */
+const scrolled = new Map();
 let visit = new AbortController();
 
 async function show() {
@@ -26,8 +28,8 @@ async function show() {
   if (signal.aborted) return;
   markScreen(name);
   fill(main, element).inert = false;
-  main.scrollTo(0, 0);
-  if (!document.activeElement?.matches("input")) main.focus();
+  main.scrollTo(0, scrolled.get(location.hash) ?? 0);
+  if (!document.activeElement?.matches("input")) main.focus({ preventScroll: true });
   document.title = [element.querySelector("h1")?.textContent, "契要"].filter(Boolean).join(" · ");
   element.dispatchEvent(new Event("shown"));
 }
@@ -37,6 +39,7 @@ addEventListener("unhandledrejection", (event) => {
   toast(messageOf(event.reason), "bad");
   if (event.reason instanceof ApiError) event.preventDefault(); // a refusal is no fault of the script's
 });
+main.addEventListener("scroll", () => main.inert || scrolled.set(location.hash, main.scrollTop));
 addEventListener("hashchange", show);
 acceptDrops();
 uploads.watch();

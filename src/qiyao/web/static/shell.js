@@ -1,6 +1,6 @@
 // What stands around every screen.
-import { addressOf, go } from "./lib/address.js";
-import { fill, h } from "./lib/dom.js";
+import { addressOf, go, showAgain } from "./lib/address.js";
+import { fill, h, happenedIn } from "./lib/dom.js";
 import { icon } from "./parts/icon.js";
 import { reviewerBox } from "./parts/reviewer.js";
 import { SCREENS } from "./screens.js";
@@ -46,6 +46,10 @@ export const sideBar = h(
     screen.icon && h("a", { href: `#${name}`, title: screen.label }, icon(screen.icon), h("span", screen.label)),
   ]),
 );
+
+sideBar.addEventListener("click", (event) => {
+  if (happenedIn(event, `a[href="${CSS.escape(location.hash)}"]`)) showAgain(); // the browser would do nothing
+});
 
 /** @param {string} name */
 export function markScreen(name) {

@@ -46,7 +46,10 @@ export class DocumentPane {
     toolbar.addEventListener("mousedown", (event) => event.target === this.#pageNumber || event.preventDefault());
     this.scroller = h("div.scroller", this.pictures.element, this.text.element);
     this.scroller.addEventListener("scroll", () => this.#showPageNumber());
-    this.#pageNumber.addEventListener("change", () => this.#goToPage(Number(this.#pageNumber.value)));
+    this.#pageNumber.addEventListener("change", () => {
+      this.#goToPage(Number(this.#pageNumber.value));
+      this.#pageNumber.blur(); // or the review's keys would be typed here
+    });
     this.element = h("div.document", toolbar, this.scroller);
     this.showText(!this.hasPages);
   }

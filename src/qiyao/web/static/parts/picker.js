@@ -41,7 +41,7 @@ export class Picker {
         "div",
         { role: "option", on: { mousedown: (event) => event.preventDefault(), click: () => this.#choose(option) } },
         option.name,
-        h("small", option.about),
+        h("small.one-line", option.about),
       ),
     );
     fill(this.#list, rows.length ? rows : h("p.quiet", typeof found === "string" ? found : "没有找到"));

@@ -79,7 +79,7 @@ export function editorFor(row, draft, contract) {
   const placeholder = row.example && `如 ${row.type === "rate" ? row.example.replace("%", "") : row.example}`;
   const input = h("input", { value: draft.text, placeholder, ariaLabel: row.name, autocomplete: "off" });
   const currency = draft.currency ? currencySelect(draft.currency) : null;
-  const unit = row.type === "rate" && h("span.unit", "%");
+  const unit = row.type === "rate" ? "%" : row.unit;
   const calendar = ["date", "deadline"].includes(row.type) && calendarFor(input);
   return {
     element: h("div.editor", currency, input, unit, calendar),

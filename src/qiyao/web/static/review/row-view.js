@@ -56,7 +56,13 @@ export class RowView {
     this.editor = null;
     const name = h("span.name", row.kind === "adder" && icon("plus"), row.name);
     if (state.isEditing) fill(this.#body, name, this.#openEditor(row, state.draft ?? draftOf(row)));
-    else fill(this.#body, name, h("div.value", shownValue(row), marks(row, state)), this.#actions(row, state));
+    else
+      fill(
+        this.#body,
+        name,
+        h("div.value", shownValue(row, this.#list.session.sheet), marks(row, state)),
+        this.#actions(row, state),
+      );
   }
 
   /**
@@ -129,21 +135,26 @@ export function canUndo(row) {
   return row.decided && ownerOf(row.key) === row.key;
 }
 
-/** @param {Row} row */
-function shownValue(row) {
+/**
+ * @param {Row} row
+ * @param {Api<"ReviewSheet">} sheet
+ */
+function shownValue(row, { parent_title }) {
   if (row.kind === "record") {
     const stated = row.parts.filter((part) => part.value);
     return stated.map((part) => h("span.pair", h("small", part.name), " ", withCurrency(part)));
   }
   if (row.finding) return [row.value, row.finding.provision && h("small", row.finding.provision)];
-  if (row.type === "contract" && row.value) return h("a", { href: `#review/${row.value}` }, `第 ${row.value} 号`);
+  if (row.type === "contract" && row.value)
+    return h("a", { href: `#review/${row.value}` }, `第 ${row.value} 号 ${parent_title}`);
   if (row.value || row.kind === "adder") return withCurrency(row);
   return h("span.blank", row.is_read ? "（空）" : "点击填写");
 }
 
-/** @param {{value: string, currency: string | null}} amount */
-function withCurrency({ value, currency }) {
-  return currency && currency !== "CNY" && value ? `${currency} ${value}` : value;
+/** @param {{value: string, currency: string | null, unit?: string}} amount */
+function withCurrency({ value, currency, unit }) {
+  const shown = currency === "CNY" ? "" : (currency ?? unit);
+  return shown && value ? `${shown} ${value}` : value;
 }
 
 /**

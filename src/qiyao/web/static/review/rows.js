@@ -62,6 +62,7 @@ function findingRow(finding) {
     choices: [],
     several: false,
     currency: null,
+    unit: "",
     example: "",
     parts: [],
   };

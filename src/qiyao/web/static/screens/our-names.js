@@ -9,8 +9,13 @@ export async function ourNameNotice() {
   /** @type {Api<"Settings">} */
   const { our_names } = await get("settings");
   if (our_names.length) return unknownNameNotices();
+  /** @type {Api<"Counterparties">} */
+  const { counterparties } = await get("counterparties", { limit: 1 }); // a ledger's owner signed the most
+  const guesses = counterparties.map(({ name }) =>
+    button(`我方是“${name}”`, () => post("settings/edits", { action: "add_our_name", name }).then(showAgain), "small"),
+  );
   const link = h("a.button.small", { href: "#settings" }, "去填写");
-  return h("p.notice.doubtful.bar", h("span.grow", "还没有填我方名称，所以分不出对方、应付和应收。"), link);
+  return h("p.notice.doubtful.bar", h("span.grow", "还没有填我方名称，所以分不出对方、应付和应收。"), guesses, link);
 }
 
 export async function unknownNameNotices() {

@@ -14,7 +14,7 @@ const NAMES_SHOWN = 12;
 
 /** @param {string} path */
 export function isPhoto(path) {
-  return /\.(jpe?g|png|tiff?|bmp|webp|hei[cf])(（第 \d+ 张起）)*$/i.test(path);
+  return /\.(jpe?g|png|tiff?|bmp|webp|hei[cf])$/i.test(path);
 }
 
 /**
@@ -73,7 +73,8 @@ export async function askToMerge(contracts) {
     const caption = h("figcaption", moveEarlier, fileName(contract.source));
     return h("figure", { title: titleOf(contract) }, thumbnail(contract.id, 1), caption);
   }
-  const advice = "按这个顺序重新读成一份，台账号用第一份的。其余几份里填过的值会带过来，它们的明细和检查结果不保留。";
+  const advice =
+    "按这个顺序重新读成一份，台账号用第一份的。填过的值和收付款会带过来，值要再确认一次；其余几份里改过的明细不保留。";
   const submit = () => post(`contracts/${ordered[0].id}/merge`, { others: ordered.slice(1).map(({ id }) => id) });
   const body = [h("p.quiet", advice), show()];
   if (!(await openDialog({ title: "合并成一份合同", body, action: "合并", submit, isWide: true }))) return;
@@ -99,6 +100,9 @@ export async function askToSplit(id, count) {
     const { contracts } = await post(`contracts/${id}/split`, { starts: [...starts] });
     toast(`已拆成第 ${contracts.map((contract) => contract.id).join("、")} 号`);
   };
-  const body = [h("p.quiet", "第一份保留台账号和核对过的内容。拆开后各份都会重新读取。"), h("div.thumbnails", figures)];
+  const body = [
+    h("p.quiet", "拆开后各份都会重新读取。第一份保留台账号和填过的值，这些值要再确认一次。"),
+    h("div.thumbnails", figures),
+  ];
   if (await openDialog({ title: "拆分照片", body, action: "拆分", submit, isWide: true })) go(reviewAddress({ id }));
 }

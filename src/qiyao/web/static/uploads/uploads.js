@@ -32,9 +32,12 @@ class Uploads extends EventTarget {
     return this.#sum(({ id, counts }) => (counts.waiting ?? 0) + (this.sending.has(id) ? (counts.unsent ?? 0) : 0));
   }
 
-  /** How many files failed or never arrived. */
+  /** How many of this person's files failed or never arrived. A colleague's may still be on their way. */
   get troubled() {
-    return this.#sum(({ id, counts }) => (counts.failed ?? 0) + (this.sending.has(id) ? 0 : (counts.unsent ?? 0)));
+    return this.#sum(({ id, who, counts: { failed = 0, unsent = 0 } }) => {
+      if (who && who !== knownReviewer()) return 0;
+      return this.sending.has(id) ? failed : failed + unsent;
+    });
   }
 
   watch() {
