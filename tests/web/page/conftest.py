@@ -163,6 +163,8 @@ def new_tab(browser, server):
         def new_tab():
             page = context.new_page()
             page.on("dialog", lambda dialog: dialog.accept())
+            # Chromium may miss a request just after interception is switched on, so it is on from the start.
+            page.route("**/no-such-path", lambda route: route.continue_())
             return Tab(page, server.address)
 
         yield new_tab

@@ -39,8 +39,12 @@ def test_a_list_that_failed_to_load_can_be_tried_again_and_exported(tab, tmp_pat
     expect(tab.open("ledger").main).to_contain_text("连不上")
     tab.click("重试")
     expect(tab.main).to_contain_text("共 2 份")
+    tab.fail_once("**/export/xlsx")
+    tab.click("导出 Excel", "link")
+    expect(tab.page.get_by_role("alert")).to_contain_text("连不上")
     with tab.page.expect_download() as download:
         tab.click("导出 Excel", "link")
+    assert download.value.suggested_filename == "合同台账.xlsx"
     download.value.save_as(tmp_path / "a.xlsx")
     assert openpyxl.load_workbook(tmp_path / "a.xlsx")["合同台账"].max_row == 3
 

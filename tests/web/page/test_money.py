@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 ADVANCE = "119,580.00"  # 30% of contract 1, overdue since 2025
 
 
-def test_the_first_screen_says_what_needs_attention_and_leads_there(tab):
+def test_the_first_screen_says_what_needs_attention_and_leads_there(tab, server):
+    flagged = server.api.get("contracts", params={"view": "flagged"}).json()["count"]
     tab.open("home")
-    expect(tab.page.locator(".tile", has_text="有问题的合同").locator("strong")).to_have_text("1")
+    expect(tab.page.locator(".tile", has_text="有问题的合同").locator("strong")).to_have_text(str(flagged))
     expect(tab.line("工业阀门采购合同")).to_contain_text(ADVANCE)
     tab.page.locator(".tile", has_text="逾期的款项").click()
     expect(tab.page.get_by_role("tab", selected=True)).to_have_text("已逾期")

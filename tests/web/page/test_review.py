@@ -117,6 +117,13 @@ def test_delete_acts_on_the_row_that_was_clicked_and_can_be_undone(review, serve
     assert [action for action, _ in server.history(1)] == ["删除", "撤销", "忽略"]
 
 
+def test_a_double_click_presses_no_button_that_appears_under_it(review):
+    row = review.row("payments/1")
+    row.dblclick(position={"x": row.bounding_box()["width"] - 30, "y": 16})
+    review.click("修改记录", "tab")
+    expect(review.main).to_contain_text("还没有人改过")
+
+
 def test_records_are_corrected_and_added_with_the_keyboard(review, server):
     review.choose("payments/1")
     review.press("ArrowRight")

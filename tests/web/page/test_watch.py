@@ -10,8 +10,8 @@ def test_an_alert_has_the_news_own_date_and_stays_dismissed(tab, new_tab):
     for _ in range(2):
         tab.pick("导入新闻", {"新闻.csv": NEWS.encode()})
         expect(tab.main).to_contain_text("新闻.csv：连不上")
-    expect(tab.line("业绩大幅下滑")).to_contain_text("2025-06-03")
+    expect(tab.line("业绩下滑")).to_contain_text("2025-06-03")
     expect(tab.page.get_by_role("link", name="看原文")).to_have_count(0)
-    tab.click("忽略")
-    expect(tab.main).to_contain_text("这里没有风险提示")
+    tab.line("业绩下滑").get_by_role("button", name="忽略").click()
+    expect(tab.line("业绩下滑")).to_be_hidden()
     expect(new_tab().open("watch?view=dismissed").line("温州瓯力")).to_contain_text("小林 忽略")

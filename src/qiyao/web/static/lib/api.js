@@ -1,5 +1,7 @@
 // Requests to the server. Whatever goes wrong becomes an error with a message for a clerk.
 
+const SAVING_MS = 60_000;
+
 export class ApiError extends Error {
   /**
    * @param {string} message
@@ -87,6 +89,20 @@ export async function fetchOk(address, options = {}) {
 async function request(address, options) {
   const response = await fetchOk(address, options);
   return response.status === 204 ? null : response.json();
+}
+
+/**
+ * Unlike a plain link, it says why a file could not be made.
+ * @param {string} address
+ * @param {RequestInit} [options]
+ */
+export async function download(address, options) {
+  const response = await fetchOk(address, options);
+  const link = document.createElement("a");
+  link.download = decodeURIComponent(response.headers.get("Content-Disposition")?.split("UTF-8''")[1] ?? "");
+  link.href = URL.createObjectURL(await response.blob());
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), SAVING_MS);
 }
 
 /** @param {unknown} error */

@@ -1,4 +1,5 @@
 // Buttons and inputs that every screen uses.
+import { download } from "../lib/api.js";
 import { h, happenedIn, isComposing } from "../lib/dom.js";
 import { icon } from "./icon.js";
 
@@ -11,8 +12,10 @@ const TYPING_PAUSE_MS = 200;
  * @param {string} [style] classes, such as `primary.small`
  */
 export function button(label, action, style = "") {
-  const click = async () => {
-    if (element.ariaBusy) return;
+  /** @param {MouseEvent} event */
+  const click = async (event) => {
+    // The second half of a double click may meet a button that has only just appeared there.
+    if (element.ariaBusy || (event.detail > 1 && !element.matches(".bare"))) return;
     element.ariaBusy = "true";
     try {
       await action();
@@ -38,7 +41,19 @@ export function iconButton(name, label, action) {
  * @param {string} href
  */
 export function downloadLink(label, href) {
-  return h("a.button", { href, download: "" }, icon("download"), label);
+  /** @param {Event} event */
+  const click = async (event) => {
+    event.preventDefault();
+    if (link.ariaBusy) return;
+    link.ariaBusy = "true";
+    try {
+      await download(link.href);
+    } finally {
+      link.ariaBusy = null;
+    }
+  };
+  const link = h("a.button", { href, on: { click } }, icon("download"), label);
+  return link;
 }
 
 /**

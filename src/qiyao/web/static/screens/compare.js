@@ -1,6 +1,6 @@
 // Two versions of a contract, and what differs between them.
 import { changeQuery, currentAddress } from "../lib/address.js";
-import { fetchOk, formOf, get, post, url } from "../lib/api.js";
+import { download, fetchOk, formOf, get, post, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { fileName } from "../lib/format.js";
 import { contractPicker } from "../parts/contract.js";
@@ -99,9 +99,6 @@ async function changesBetween(before, after) {
   const path = form ? "compare" : `contracts/${idOf(before)}/compare/${idOf(after)}`;
   /** @type {Api<"ShownPaper">} */
   const paper = await (form ? post(`${path}/shown`, form) : get(`${path}/shown`));
-  const download = async () => {
-    const response = await fetchOk(url(`${path}/docx`), form ? { method: "POST", body: form } : {});
-    h("a", { href: URL.createObjectURL(await response.blob()), download: "比对报告.docx" }).click();
-  };
-  return shownPaper(paper, button([icon("download"), "下载 Word 报告"], download));
+  const save = () => download(url(`${path}/docx`), form ? { method: "POST", body: form } : {});
+  return shownPaper(paper, button([icon("download"), "下载 Word 报告"], save));
 }

@@ -3,6 +3,7 @@ import { get, post, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { button, downloadLink, labelled, select } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
+import { icon } from "../parts/icon.js";
 import { card, screen } from "../parts/layout.js";
 import { toast } from "../parts/toast.js";
 import { unknownNameNotices } from "./our-names.js";
@@ -131,10 +132,12 @@ function column(name, type, edit) {
 }
 
 function backupCard() {
+  // A plain link, since the file may be too large for the page to hold.
+  const link = h("a.button", { href: url("backup"), download: "" }, icon("download"), "下载备份");
   const restoring = ["要恢复，就用 ", h("code", "qiyao serve --ledger 备份文件"), " 打开它。"];
   return card(
     { title: "备份", about: "整本台账连同原文件存成一个文件。别人正在使用时也可以备份。" },
-    h("div.card-body", downloadLink("下载备份", url("backup")), h("p.quiet", restoring)),
+    h("div.card-body", link, h("p.quiet", restoring)),
   );
 }
 
