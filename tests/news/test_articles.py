@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import qiyao
 from qiyao.news.finder import find_events
 from qiyao.news.systems import Found, Reading
 
@@ -51,3 +52,15 @@ def test_a_reference_means_the_company_that_the_article_is_about(text, wanted):
 @given(st.lists(st.sampled_from(WORDS), max_size=12).map("".join))
 def test_a_subject_is_always_a_name_at_its_place(text):
     assert set(subjects(text)) <= {"恒川实业", "砚峰控股"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"苏州明远包装有限公司成立于2008年，主营纸箱。{ASIDE}记者获悉，该公司已被法院列为失信被执行人。",
+        f"{ASIDE}苏州明远包装有限公司已被法院列为失信被执行人。{ASIDE}",
+        "苏州明远包装有限公司\n风险周报\n已被法院列为失信被执行人",
+    ],
+)
+def test_the_shipped_model_finds_an_articles_subject(text):
+    assert [(event.type, event.subject) for event in qiyao.events(text)] == [("失信被执行", "苏州明远包装有限公司")]

@@ -97,3 +97,21 @@ def test_the_output_never_replaces_the_input(command, tmp_path):
 def test_an_event_has_its_types_severity(type, severity):
     assert Event(type, "恒川", 0, 2, 0.9).to_json()["severity"] == severity
     assert len(SEVERITIES) == 39
+
+
+@pytest.mark.parametrize(
+    ("text", "subject", "types"),
+    [
+        ("浙江恒通机械有限公司被列为失信被执行人，执行标的1200万元", "浙江恒通机械有限公司", ["失信被执行"]),
+        ("法院裁定受理江苏华瑞纺织股份有限公司破产重整申请", "江苏华瑞纺织股份有限公司", ["破产清算"]),
+        ("因排放超标，山东鲁源化工有限公司被生态环境局罚款80万元", "山东鲁源化工有限公司", ["安全事故", "行政处罚"]),
+        ("宁波海拓电子拖欠供应商货款3000万元被起诉", "宁波海拓电子", ["被诉仲裁"]),
+        ("杭州云帆科技有限公司被列入经营异常名录", "杭州云帆科技有限公司", ["经营异常"]),
+        ("恒川实业拖欠员工工资三个月", "恒川实业", ["裁员欠薪"]),
+        ("恒川实业起诉砚峰控股，索赔500万元", "砚峰控股", ["被诉仲裁"]),
+        ("恒川实业拟参与砚峰控股破产重整", "砚峰控股", ["破产清算"]),
+        ("恒大地产商票逾期，供应商三棵树计提坏账", "恒大地产", ["债务违约"]),
+    ],
+)
+def test_a_counterpartys_trouble_is_laid_on_it_alone(text, subject, types):
+    assert pairs(text) == [(type, subject) for type in types]

@@ -58,14 +58,17 @@ class OnePass:
         ]
 
     def _events(self, text: Prediction, companies: list[Prediction]) -> Iterator[Found]:
-        """The likeliest company scores the geometric mean of its chance and the text's, and others in proportion."""
+        """The likeliest company scores the geometric mean of its chance and the text's.
+
+        Another scores less by the square of its share of that chance, since most events have one subject.
+        """
         for names in self._types:
             if (in_text := _chance(text, names)) < self.threshold**2:
                 continue
             chances = [_chance(company, names) for company in companies]
             best = max(chances, default=0)
             for company, chance in zip(companies, chances, strict=True):
-                if chance and (score := chance * sqrt(in_text / best)) >= self.threshold:
+                if chance and (score := sqrt(best * in_text) * (chance / best) ** 2) >= self.threshold:
                     yield Found(max(names, key=company.classes.__getitem__), company.start, company.end, score)
 
 

@@ -11,7 +11,7 @@ from qiyao.training.events.one_pass import CONFIG, set_threshold, train_one_pass
 from qiyao.training.events.sources import UNLABELLED_TYPES, Sources
 from qiyao.training.progress import show_progress
 
-_THRESHOLD = 0.55
+_THRESHOLD = 0.6
 
 
 def main(
