@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import qiyao
+from qiyao.contracts.extractor import Extractor
+from qiyao.document import Document, Erasure
 from qiyao.runtime import tagger
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -33,6 +35,11 @@ def test_bytes_and_file_objects_are_read_like_a_path(cases):
     with path.open("rb") as file:
         assert qiyao.extract(file) == qiyao.extract(path) == qiyao.extract(path.read_bytes(), name=str(path))
     assert qiyao.extract(BytesIO((cases / "text-gb18030.txt").read_bytes())).total.value == 398500
+
+
+def test_a_number_with_digits_struck_out_of_it_is_doubtful(plain):
+    document = Document(plain, erasures=(Erasure("struck", "5438", plain.index("19225101040038862") + 1),))
+    assert Extractor.load().extract_whole(document, "").party_b.account_number.doubtful
 
 
 def test_party_a_may_be_the_seller(plain):

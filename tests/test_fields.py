@@ -65,6 +65,11 @@ def test_what_cannot_be_parsed_keeps_its_text(understand):
     assert (signed.value, signed.text, signed.doubtful) == (None, "2023年2月30日", True)
 
 
+@pytest.mark.parametrize(("account", "doubtful"), [("1922" * 5, False), ("1922" * 10, True), ("19225█0104003", True)])
+def test_an_account_that_no_bank_would_give_is_doubtful(understand, account, doubtful):
+    assert understand(f"账号：[[YBN|{account}]]").party_b.account_number.doubtful == doubtful
+
+
 def test_two_accounts_for_one_party_are_doubtful(understand):
     number = understand("[[YBN|6222 0210 0001]] [[YBN|622202100001]] [[YBN|95588000021]]").party_b.account_number
     assert (number.value, number.doubtful) == ("622202100001", True)

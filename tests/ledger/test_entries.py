@@ -153,6 +153,14 @@ def test_a_models_own_field_is_a_field_like_any_other(clerk, plain):
     assert clerk.decide(1, "column:起租日", "2025/6/1").to_json()["fields"]["起租日"]["value"] == "2025-06-01"
 
 
+def test_a_wrong_call_is_refused(clerk, tmp_path):
+    ledger = clerk.ledger
+    calls = [lambda: ledger.configure(our_names=US), lambda: ledger.search(order="x"), lambda: ledger.search(view="x")]
+    for call in *calls, lambda: ledger.export(tmp_path / "a.pdf"), lambda: ledger.changes(since=9):
+        with pytest.raises(qiyao.LedgerError):
+            call()
+
+
 def test_changes_name_each_contract_that_a_step_touched(clerk, plain, later):
     clerk.add(plain)
     clerk.add(later(1))

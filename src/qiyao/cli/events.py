@@ -72,7 +72,7 @@ def events(
     check_output(output, TABLE_SUFFIXES, files)
     counts: Counter[str] = Counter()
     with refusing():
-        Listing("风险事件", WIDTHS, Report.to_json, event_rows).deliver(
+        Listing("风险事件", WIDTHS, Report.to_json, event_rows, has_shading=False).deliver(
             _read(files, column, model, counts, jobs, scheduler), format, output
         )
     terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件")

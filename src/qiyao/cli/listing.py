@@ -25,6 +25,7 @@ class Listing(Generic[T]):
     widths: dict[str, int]
     record: Callable[[T], dict[str, Any]]
     rows: Callable[[T], Iterable[list[Cell]]]
+    has_shading: bool = True
 
     def deliver(self, results: Iterable[T], format: Format | None, output: Path | None) -> None:
         shown = self._shown(results, format or (None if output else Format.table))
@@ -34,7 +35,9 @@ class Listing(Generic[T]):
             write_output(partial(write_records, map(self.record, shown)), output)
         else:
             rows = (row for result in shown for row in self.rows(result))
-            write_output(partial(write_tables, [Table(self.name, self.widths, rows)]), output)
+            write_output(
+                partial(write_tables, [Table(self.name, self.widths, rows, has_shading=self.has_shading)]), output
+            )
 
     def _shown(self, results: Iterable[T], format: Format | None) -> Iterator[T]:
         rows: list[list[Cell]] = []

@@ -17,7 +17,7 @@ from qiyao.contracts.elements.choosing import choose_fields
 from qiyao.contracts.elements.mending import mended
 from qiyao.contracts.elements.owners import assign_parties
 from qiyao.contracts.faults import with_fault
-from qiyao.contracts.field import Span
+from qiyao.contracts.field import UNSURE, Span
 from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.contracts.splitting import approval_sheet_end, contract_starts
 from qiyao.document import Document, View
@@ -107,4 +107,6 @@ def _classified(clause: Prediction) -> Prediction:
 def _placed(prediction: Prediction, document: Document) -> Span:
     start, end = document.view.to_original(prediction.start, prediction.end)
     score = round(prediction.score * document.confidence(start, end), 3)
+    if document.has_erasure(start, end):  # what is left of an old number may have run into the new one
+        score = min(score, UNSURE)
     return Span.within(document, prediction.label, start, end, score)

@@ -86,6 +86,10 @@ class Document:
         """How sure OCR was of the range's least certain character; 1 for typed text."""
         return 1.0 if self.glyphs is None else float(np.fmin.reduce(self.glyphs[start:end, CONFIDENCE], initial=1))
 
+    def has_erasure(self, start: int, end: int) -> bool:
+        """Whether digits were struck out or covered between the range's characters."""
+        return any(start < erasure.offset < end and any(map(str.isdigit, erasure.text)) for erasure in self.erasures)
+
     def boxes(self, start: int, end: int) -> tuple[Box, ...]:
         """One box for each printed line that the range touches."""
         lines: list[Box] = []

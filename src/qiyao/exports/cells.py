@@ -39,6 +39,8 @@ class Table(NamedTuple):
     rows: Iterable[list[Cell]]
     title: str = ""
     """Stands above the header."""
+    has_shading: bool = True
+    """Whether any of its cells can be doubtful."""
 
 
 def cell_of(*fields: Field[Any] | None) -> Cell:

@@ -35,7 +35,7 @@ def _csv_text(cell: Cell) -> str:
 
 
 def _write_csv(tables: Sequence[Table], path: Path) -> None:
-    """An empty line parts several tables."""
+    """An empty line parts several tables. A last column stands in for shading."""
     with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
         for table in tables:
@@ -43,8 +43,10 @@ def _write_csv(tables: Sequence[Table], path: Path) -> None:
                 writer.writerow([])
             if table.title:
                 writer.writerow([table.title])
-            writer.writerow(table.widths)
-            writer.writerows(map(_csv_text, row) for row in table.rows)
+            writer.writerow([*table.widths, "待核对"] if table.has_shading else table.widths)
+            for row in table.rows:
+                shaded = "、".join(header for header, cell in zip(table.widths, row, strict=True) if cell.doubtful)
+                writer.writerow(map(_csv_text, [*row, Cell(shaded)] if table.has_shading else row))
 
 
 def write_records(records: Iterable[dict[str, Any]], path: Path) -> Path:
@@ -74,18 +76,14 @@ def export(
     """Only a workbook has the `sheets` and the `totals`."""
     columns = list(_distinct(columns))
 
-    def row(contract: Contract) -> list[Cell]:
-        cells = {column.header: column.cell(contract) for column in columns}
-        return [*cells.values(), Cell("、".join(name for name in cells if cells[name].doubtful))]
-
     match path.suffix.lower():
         case ".jsonl":
             return write_records((contract.to_json() for contract in contracts), path)
         case ".html":
             return write_whole(partial(write_report, contracts), path)
         case ".csv":
-            widths = {column.header: column.width for column in columns} | {"待核对": 0}
-            return write_tables([Table("", widths, map(row, contracts))], path)
+            rows = ([column.cell(contract) for column in columns] for contract in contracts)
+            return write_tables([Table("", {column.header: column.width for column in columns}, rows)], path)
         case _:
             from qiyao.exports.workbook import write_workbook
 

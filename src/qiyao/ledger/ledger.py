@@ -7,6 +7,8 @@ from typing import Any
 from qiyao.batch.api import Location, as_paths
 from qiyao.batch.pool import Pool
 from qiyao.batch.sources import Source, find_sources
+from qiyao.errors import ConflictError, InvalidValueError
+from qiyao.exports.files import SUFFIXES
 from qiyao.ledger import adding, editing, export, overview, photo_sets, steps
 from qiyao.ledger.adding import Added, Reader
 from qiyao.ledger.backup import back_up
@@ -127,6 +129,8 @@ class Ledger(MoneyMethods, PartyMethods):
     def changes(self, since: int = 0, limit: int = 1000) -> list[contracts.Change]:
         """The contracts that changed after a revision of the ledger, each once and the earliest first."""
         with self._reading() as connection:
+            if since > contracts.ledger_revision(connection):
+                raise ConflictError("台账还没有这个版本号，它可能是从备份恢复的。请用 since=0 重新同步")
             return contracts.changes_since(connection, since, limit)
 
     def source(self, id: int) -> sources.StoredSource:
@@ -171,6 +175,8 @@ class Ledger(MoneyMethods, PartyMethods):
     def export(self, path: Location, entries: Iterable[Entry] | None = None, **filter: Any) -> Path:
         """As .xlsx, .csv, .jsonl or .html. Returns where the file went."""
         self._refuse_own_file(Path(path))
+        if Path(path).suffix.lower() not in SUFFIXES:
+            raise InvalidValueError(f"文件名要以 {'、'.join(SUFFIXES)} 结尾")
         with self._reading():
             return export.write_ledger(
                 self.entries(**filter) if entries is None else entries, Path(path), self.settings

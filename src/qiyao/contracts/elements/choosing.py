@@ -8,7 +8,7 @@ from typing import Any
 from qiyao.contracts.field import UNSURE, Field, Span
 from qiyao.contracts.labels import ELEMENTS, kind_of, spec_of
 from qiyao.document import View
-from qiyao.schema.types import Words
+from qiyao.schema.types import Code, Words
 
 Fields = list[Field[Any]]
 
@@ -39,11 +39,12 @@ def choose_fields(elements: list[Span], view: View) -> Fields:
 
 
 def typed(span: Span, view: View, start_date: Any = None) -> Field[Any]:
-    """A mention with its value. One that cannot be parsed is doubtful."""
+    """A mention with its value. One that cannot be parsed is doubtful, and so is a code that no one could type."""
     spec, words = spec_of(span.label), Words(view, span.start, span.end, start_date)
     currency = words.currency if spec.has_currency else None
     field = Field.of(spec, spec.type.interpret(words), span, "model", currency=currency)
-    return field if field.value is not None else _at_most(field, UNSURE)
+    is_implausible = isinstance(spec.type, Code) and spec.type.parse(words) is None
+    return _at_most(field, UNSURE) if field.value is None or is_implausible else field
 
 
 def _at_most(field: Field[Any], score: float) -> Field[Any]:

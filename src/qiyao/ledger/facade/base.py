@@ -74,6 +74,8 @@ class OpenLedger:
     def _configure(self, connection: file.Connection, changes: dict[str, Any]) -> None:
         old = settings.load(connection)
         new = replace(old, **changes)
+        if isinstance(new.our_names, str) or isinstance(new.columns, str):
+            raise InvalidValueError("our_names 和 columns 要给列表，而不是一个字符串")
         if unknown := set(new.column_types.values()) - set(OWN_TYPES):
             raise InvalidValueError(f"没有 {'、'.join(unknown)} 这种列类型。可以用：{'、'.join(OWN_TYPES)}")
         settings.save(connection, new)

@@ -94,6 +94,10 @@ def mark_changed(connection: Connection, ids: Iterable[int]) -> None:
     connection.executemany("REPLACE INTO changes (contract) VALUES (?)", ([id] for id in ids))
 
 
+def ledger_revision(connection: Connection) -> int:
+    return int(connection.execute("SELECT ifnull(max(revision), 0) FROM changes").fetchone()[0])
+
+
 def changes_since(connection: Connection, revision: int, limit: int) -> list[Change]:
     query = """SELECT changes.revision, contract, id ISNULL FROM changes LEFT JOIN contracts ON id = contract
         WHERE changes.revision > ? ORDER BY changes.revision LIMIT ?"""

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 
 from qiyao.contracts.field import DOUBTFUL_BELOW
 from qiyao.document import bare
+from qiyao.errors import InvalidValueError
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.encoding import from_fen, storable
 from qiyao.ledger.storage.summaries import Summary
@@ -104,7 +105,7 @@ def search(connection: Connection, chosen: Filter, page: Page, our_keys: set[str
     # One statement, so that SQLite searches once.
     ids, groups = connection.execute(
         f"""WITH found AS (
-            SELECT id, {_ORDERS[page.order]} AS sorted, currency, direction, counted_fen
+            SELECT id, {_sql_for(page.order, _ORDERS)} AS sorted, currency, direction, counted_fen
             FROM summaries WHERE {condition})
         SELECT (SELECT json_group_array(id) FROM
                 (SELECT id FROM found ORDER BY sorted {way} NULLS LAST, id DESC LIMIT :limit OFFSET :offset)),
@@ -133,7 +134,7 @@ def matching_ids(connection: Connection, chosen: Filter, our_keys: set[str]) -> 
 def condition_of(chosen: Filter, our_keys: set[str]) -> tuple[str, dict[str, Any]]:
     """On `summaries`, with its parameters. The counterparty is a key, and the columns' values are as stored."""
     given = {name: json_value(value) for name in _CONDITIONS if (value := getattr(chosen, name)) not in (None, "")}
-    conditions = [_SELECTIONS[chosen.view], *(_CONDITIONS[name] for name in given)]
+    conditions = [_sql_for(chosen.view, _SELECTIONS), *(_CONDITIONS[name] for name in given)]
     words = [word for word in map(bare, chosen.words.split()) if word]
     for index, word in enumerate(words[:_MOST_WORDS]):
         given |= {f"word{index}": word, f"pairs{index}": f'"{pairs_of(word[:_LONGEST_WORD])}"'}
@@ -147,3 +148,9 @@ def condition_of(chosen: Filter, our_keys: set[str]) -> tuple[str, dict[str, Any
         conditions.append(f"ifnull({stored}, '') = :value{index}")
     values = {name: storable(value) for name, value in given.items()} | {"ours": json.dumps(list(our_keys))}
     return " AND ".join(f"({condition})" for condition in conditions), values
+
+
+def _sql_for(choice: str, choices: dict[Any, str]) -> str:
+    if choice not in choices:
+        raise InvalidValueError(f"没有 {choice} 这个选项。可以用：{'、'.join(choices)}")
+    return choices[choice]
