@@ -16,7 +16,7 @@ from qiyao.news.finder import events, events_many
 from qiyao.values import Duration, YearMonth
 
 if TYPE_CHECKING:
-    from qiyao.ledger.ledger import Decision, Entry, Ledger
+    from qiyao.ledger.ledger import Decision, Entry, Ledger, NewPayment
 
 __all__ = [
     "Box",
@@ -32,6 +32,7 @@ __all__ = [
     "Ledger",
     "LedgerError",
     "ModelError",
+    "NewPayment",
     "Party",
     "Payment",
     "QiyaoError",
@@ -48,6 +49,6 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     """The ledger loads on first use, so that `extract` and its workers start sooner."""
-    if name in ("Decision", "Entry", "Ledger"):
+    if name in ("Decision", "Entry", "Ledger", "NewPayment"):
         return getattr(import_module("qiyao.ledger.ledger"), name)
     raise AttributeError(f"module 'qiyao' has no attribute {name!r}")

@@ -70,8 +70,8 @@ def test_no_amount_counts_twice_in_whatever_order_files_come(clerk, cases, tmp_p
 def test_a_person_may_choose_the_version_that_counts(clerk, plain):
     clerk.add(plain)
     clerk.add(plain + "\n")
-    clerk.decide(1, "standing", "有效")
-    assert [clerk.entry(id).standing for id in (1, 2)] == ["active", "superseded"]
+    clerk.decide(1, "standing", "草稿或重复")
+    assert [clerk.entry(id).standing for id in (1, 2)] == ["superseded", "active"]
 
 
 def test_a_link_that_a_person_made_goes_with_its_contract(clerk, plain, later):

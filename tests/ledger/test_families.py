@@ -139,6 +139,28 @@ def test_a_supplement_finds_its_own_contract_or_none(office, cites, parent):
     assert office.link(office.file("补充.txt", type="supplement", **cites))[1] == parent
 
 
+@pytest.mark.parametrize(
+    ("text", "said", "parent"),
+    [
+        ("送货单\n送货单号：SH-260401", {"event_date": "2026-04-01"}, 1),
+        ("送货单\n订单编号：PO-2025-0009", {"event_date": "2026-04-01"}, None),
+        ("送货单", {"event_date": "2026-02-01"}, None),
+        ("送货单\n合同号：HD-CG-2026-031", {"b": "砺川"}, 1),
+    ],
+)
+def test_a_paper_goes_by_its_number_or_by_the_only_contract_of_its_parties(office, text, said, parent):
+    office.file("合同.txt", **NUMBERED)
+    assert office.link(office.file("单.txt", text, type="acceptance_note", **said))[1] == parent
+
+
+def test_a_revised_order_with_its_own_number_counts_once(office):
+    for version, total in (2, 9000), (1, 8000):
+        office.file(
+            f"订单v{version}.txt", f"订单号：PO-2026-0001\n{TEXT}{total}", **DEAL | {"type": "order", "total": total}
+        )
+    assert office.sums() == [("payable", "9000.00")]
+
+
 def test_a_framework_shows_what_its_many_orders_have_used(office):
     def order(serial):
         said = {"number": "HD-KJ-2026-002", "total": 2000, "signed": f"2026-{serial // 28 + 1}-{serial % 28 + 1}"}

@@ -2,11 +2,13 @@
 
 from datetime import date
 from decimal import Decimal
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qiyao.contracts.records import RECORD_TYPES
 from qiyao.errors import ConflictError, InvalidValueError
 from qiyao.ledger.money.allocation import allocate
 from qiyao.ledger.money.instalments import Instalment
@@ -301,3 +303,48 @@ def test_the_report_is_as_of_its_day_and_keeps_currencies_apart(office):
         ("payable", 900),
         (None, 150),
     ]
+
+
+def test_an_increase_that_a_person_has_put_into_the_total_is_not_added_again(office, plain):
+    office.add(plain)
+    office.decide(1, "total_in_figures", "400000")
+    parties = {"a": "宜昌恒澜水务工程有限公司", "b": "温州瓯力阀门制造有限公司"}
+    office.file("补充.txt", **CHANGE | parties | {"cited_number": "HL-CG-2025-0417"}, added_amount=1500)
+    assert (office.link(1), office.entry(1).unpaid) == (("active", None, 400000), 400000)
+
+
+def test_whatever_is_read_the_ledger_agrees_with_itself(office):
+    random = Random(0)
+    days = "1900-01-31", "2025-12-31", "2026-02-28", "2026-07-01", "2027-01-31", "2031-05-15"
+    amounts, counts = (1, "0.07", 999, 120000), (0, 1, 3, 12, 400)
+    parts = {"date": days, "amount": amounts, "share": ("1%", "33.33%", "100%"), "days": counts, "months": counts}
+    parts |= {"every": counts, "day": (0, 1, 31), "before": [True], "from_month_end": [True], "working_days": [True]}
+    parts |= {"from_date": days, "to_date": days, "from_month": counts}
+    parts |= {"kind": ("periodic", "periodic", "advance"), "trigger": ("signing", "delivery", "date", "other")}
+    fields = dict.fromkeys(("signed", "start", "end", "new_end_date", "effective_date", "delivered_on"), days[1:])
+    fields |= dict.fromkeys(("total", "new_total", "new_rate", "principal"), amounts)
+    fields |= {
+        "added_amount": (5, "-50"),
+        "basis": ("fixed", "periodic", "estimate"),
+        "kind": ("loan", "lease", "sale"),
+    }
+    fields |= {"extension": ("1个月", "3个工作日"), "renewal_notice": ("30天", "90年"), "duration": ["2年"]}
+
+    def some(choices, labels):
+        return {label: random.choice(choices[label]) for label in labels if label in choices and random.random() < 0.5}
+
+    def reading():
+        groups = {group: RECORD_TYPES[group].parts for group in ("payments", "rates", "rises", "free_periods")}
+        return some(fields, fields) | {g: [some(parts, groups[g]) for _ in range(random.randrange(3))] for g in groups}
+
+    for serial in range(60):
+        id = office.file(f"合同{serial}.txt", number=f"HD-2026-{serial:04}", **reading())
+        office.pay(id, "2026-06-01", "10")
+        for type in random.sample(["supplement", "supplement", "termination"], random.randrange(3)):
+            office.file(f"{type}{random.random()}.txt", type=type, cited_number=f"HD-2026-{serial:04}", **reading())
+    entries = list(office.ledger.entries())
+    assert all(line.unpaid is None or 0 <= line.unpaid <= (line.amount or 0) for e in entries for line in e.instalments)
+    for entry in (entry for entry in entries if entry.counted):
+        excess = sum(line.amount or 0 for line in entry.instalments) - entry.counted.amount
+        assert excess == 0 or (excess > 0 and all(line.doubtful for line in entry.instalments)), entry.id
+    assert sum(total.paid for total in office.ledger.report(date(2099, 1, 1)).totals) == 600

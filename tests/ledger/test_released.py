@@ -126,3 +126,14 @@ def test_a_model_folder_of_format_1_loads():
     )
     values = {label: field["value"] for label, field in contract.to_json()["fields"].items()}
     assert values == {"party_a_name": "恒澜公司", "party_b_name": "瓯力公司", "净重": "十二吨"}
+
+
+def test_a_version_that_a_person_had_chosen_stays_the_only_one_that_counts(path):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute("""INSERT INTO decisions (contract, key, content) VALUES (1, 'standing', '"active"')""")
+        connection.execute("UPDATE summaries SET standing = 'superseded', parent = 1 WHERE id = 2")
+    with Ledger(path) as ledger:
+        assert [(ledger.entry(id).standing, ledger.entry(id).paid) for id in (1, 2)] == [
+            ("active", 119550),
+            ("superseded", 0),
+        ]

@@ -21,8 +21,12 @@ _STAGES: dict[Stage, str] = {
 }
 _LONGEST_MARK = 30
 _VERSION = re.compile(r"(?<![A-Z])V([0-9]{1,2})(?![0-9])")  # 合同v2.docx
-_NUMBER_KEY = r"(?:编号|单号|合同号|协议号|NO\.?)[:为是\s]*"
-_QUOTED_NUMBER = re.compile(rf"{_NUMBER_KEY}((?=[A-Z/_-]*[0-9])[A-Z0-9][A-Z0-9/_-]{{2,40}})(?![年0-9])")
+_CODE = r"[:为是\s]*((?=[A-Z/_-]*[0-9])[A-Z0-9][A-Z0-9/_-]{2,40})(?![年0-9])"
+_NUMBER_KEYS = {
+    "any": r"(?:编号|单号|合同号|协议号|NO\.?)",
+    "agreement": "(?:合同|协议|订单)编?号",
+    "order": r"(?:(?:订|采购)单编?号|P\.?O\.?\s?NO\.?)",
+}
 _MOST_NUMBERS = 12
 
 # The first that a title matches.
@@ -62,9 +66,9 @@ def version_number(contract: Contract) -> int:
     return int(found[1]) if found else 0
 
 
-def quoted_numbers(contract: Contract) -> list[str]:
-    """The codes that follow 编号 and the like, whatever they are the numbers of."""
-    return list(dict.fromkeys(_QUOTED_NUMBER.findall(contract.document.view.text)))[:_MOST_NUMBERS]
+def quoted_numbers(contract: Contract, of: Literal["any", "agreement", "order"] = "any") -> list[str]:
+    """The codes that follow 编号 and the like."""
+    return list(dict.fromkeys(re.findall(_NUMBER_KEYS[of] + _CODE, contract.document.view.text)))[:_MOST_NUMBERS]
 
 
 def dates_beside(contract: Contract, payment: Payment) -> set[date]:

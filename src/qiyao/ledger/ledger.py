@@ -17,12 +17,13 @@ from qiyao.ledger.entry import Entry, load_entries, load_entry
 from qiyao.ledger.facade.money import MoneyMethods
 from qiyao.ledger.facade.parties import PartyMethods
 from qiyao.ledger.family.view import FamilyView, family_view
+from qiyao.ledger.money.paying import NewPayment
 from qiyao.ledger.steps import NewRecord, Swap
 from qiyao.ledger.storage import connection as file
 from qiyao.ledger.storage import contracts, decisions, search, sources
 from qiyao.ledger.storage.search import Order, Page
 
-__all__ = ["Decision", "Entry", "Ledger"]
+__all__ = ["Decision", "Entry", "Ledger", "NewPayment"]
 
 
 class Ledger(MoneyMethods, PartyMethods):

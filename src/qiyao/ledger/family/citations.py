@@ -1,6 +1,7 @@
 """Which agreement a supplement, an order or a paper belongs to."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import NamedTuple
 
 from qiyao.contracts.field import UNSURE
@@ -14,6 +15,7 @@ class Evidence(NamedTuple):
 
     cited_number: bool
     quoted_number: bool
+    parties: bool
     is_order: bool
     """A delivery note that names an order and its framework belongs to the order."""
     date: bool
@@ -22,7 +24,7 @@ class Evidence(NamedTuple):
 
     @property
     def score(self) -> float:
-        return _BY_NUMBER if self.cited_number else UNSURE
+        return _BY_NUMBER if self.cited_number and self.parties else UNSURE
 
 
 def citation_keys(facts: Facts) -> tuple[list[str], list[str]]:
@@ -40,8 +42,9 @@ def citation_keys(facts: Facts) -> tuple[list[str], list[str]]:
         return offered, sought
     sought += _number_keys(facts, numbers) + _master_keys(facts, numbers, None)
     sought += party_keys(facts, signed=facts.cited_date, named=facts.cited_title)
+    sought += party_keys(facts, agreement="any")
     if facts.role == "change":
-        return offered, sought + party_keys(facts, agreement="any")
+        return offered, sought
     return offered, sought + party_keys(facts, price=facts.total) + [f"quoting|{number}" for number in numbers]
 
 
@@ -81,7 +84,9 @@ def _evidence(facts: Facts, other: Facts, its_numbers: set[str]) -> Evidence | N
     same_date = bool(facts.cited_date) and facts.cited_date == other.signed
     same_total = bool(facts.total) and facts.total == other.total
     by_number = bool(cited or quoted)
-    evidence = Evidence(bool(cited), by_number, by_number and other.type == "order", same_date, same_total, same_title)
+    evidence = Evidence(
+        bool(cited), by_number, not missing, by_number and other.type == "order", same_date, same_total, same_title
+    )
     if by_number:
         # A paper's parties are easily misread, and a telling number outweighs that.
         is_telling_alone = any(map(is_telling, cited | quoted)) and (not missing or facts.role == "paper")
@@ -94,7 +99,22 @@ def _evidence(facts: Facts, other: Facts, its_numbers: set[str]) -> Evidence | N
     if facts.role == "agreement":
         return evidence if shared > 1 and same_title else None
     is_named = same_date or (same_title and shared > 1)
-    return evidence if is_named or (same_total and facts.type != "other") else None
+    return (
+        evidence
+        if is_named or (same_total and facts.type != "other") or (shared > 1 and _may_be_for(facts, other))
+        else None
+    )
+
+
+def _may_be_for(paper: Facts, contract: Facts) -> bool:
+    """By its parties alone: an invoice or a note comes after its contract, and an award or an approval before."""
+    if paper.type in ("other", "quotation") or not (paper.signed and contract.signed):
+        return False
+    if paper.type in ("invoice", "acceptance_note"):
+        return paper.signed >= contract.signed and not (
+            paper.total and contract.total and Decimal(paper.total) > Decimal(contract.total)
+        )
+    return paper.signed <= contract.signed and not (paper.total and contract.total)
 
 
 def _may_be_master(facts: Facts, other: Facts) -> bool:

@@ -35,6 +35,8 @@ class Facts:
     """Of the parties."""
     numbers: list[str]
     """Those that it gives as its own."""
+    has_own_number: bool
+    """An order or a supplement may instead bear the number of the contract that it belongs to."""
     cited_numbers: list[str]
     quoted_numbers: list[str]
     """Any others in its text."""
@@ -85,22 +87,28 @@ def facts_of(id: int, contract: Contract) -> Facts:
     def codes(*spellings: str | None) -> list[str]:
         return keys(*(bare(spelling or "").translate(_LOOK_ALIKES) for spelling in spellings))
 
-    cited = codes(text("cited_number"), text("amends"))
-    numbers = codes(text("contract_number"), *(span.text for span in contract.mentions("contract_number")))
     type, wording = filing.type_of(contract), bare(contract.text)
+    cited = codes(text("cited_number"), text("amends"))
+    if type not in AGREEMENTS:
+        cited = codes(*cited, *filing.quoted_numbers(contract, "agreement"))
+    of_order = codes(*filing.quoted_numbers(contract, "order")[:1]) if type == "order" else []
+    numbers = codes(text("contract_number"), *(span.text for span in contract.mentions("contract_number")), *of_order)
+    cited = [number for number in cited if number not in of_order]
+    total = contract.total.value if contract.total else None
     return Facts(
         id=id,
         type=type,
         names=keys(*(party.name.value for party in contract.parties if party.name)),
         numbers=[number for number in numbers if number not in cited],
+        has_own_number=type in ("contract", "framework") or bool(cited or of_order),
         cited_numbers=cited,
         quoted_numbers=[key for key in codes(*filing.quoted_numbers(contract)) if key not in numbers + cited],
         title=bare(text("title") or "") or None,
         cited_title=bare(text("cited_title") or "") or None,
-        signed=text("signing_date"),
+        signed=text("signing_date") or text("event_date"),
         cited_date=text("cited_date"),
         term=[text("start_date"), text("end_date")],
-        total=json_value(contract.total.value) if contract.total else None,
+        total=json_value(contract.value("new_total") or contract.value("added_amount") or total),
         quantities=[json_value(item.quantity) for item in contract.items[:20]],
         events=_events(contract, type),
         payment_terms=_digest(str([p.values_to_json() for p in contract.payments])) if contract.payments else "",
@@ -144,9 +152,10 @@ def is_telling(number: str) -> bool:
 
 
 def are_same_company(one: str, other: str, may_be_misread: bool) -> bool:
-    """But for the legal form or a name in another script. OCR may misread one character, but 第二 is not 第三."""
+    """But for the place, the legal form or a name in English. OCR may misread a character, but 第二 is not 第三."""
     first, second = sorted((_FORM.sub("", one), _FORM.sub("", other)), key=len)
-    if first == second or (len(first) >= _SHORTEST_NAME and first in second and second.replace(first, "").isascii()):
+    is_part = second.endswith(first) or (first in second and second.replace(first, "").isascii())
+    if first == second or (len(first) >= _SHORTEST_NAME and is_part):
         return _NUMERAL.findall(first) == _NUMERAL.findall(second)
     is_close = len(first) >= _SHORTEST_MISREAD_NAME and Levenshtein.distance(first, second) == 1
     return may_be_misread and is_close and _NUMERAL.findall(first) == _NUMERAL.findall(second)

@@ -20,7 +20,7 @@ def version_keys(facts: Facts) -> tuple[list[str], list[str]]:
     """
     if facts.role == "paper":
         return [], []
-    by_date = facts.signed if facts.type == "order" else ""  # orders may bear their framework's number
+    by_date = "" if facts.has_own_number else facts.signed
     shared = [f"text|{facts.digest}"] if facts.length else []
     shared += party_keys(facts, dated=facts.signed and f"{facts.signed}|{facts.total}")
     shared += [key for number in facts.numbers for key in party_keys(facts, number=f"{number}|{by_date}")]
@@ -48,10 +48,7 @@ def likeness(one: Facts, other: Facts, wording: Callable[[int], str]) -> float:
     ):
         return 0
     has_telling_number = any(is_telling(number) for number in set(one.numbers) & set(other.numbers))
-    # An order or a supplement may bear the number of the contract that it belongs to.
-    is_identified = has_telling_number and all(
-        f.type in ("contract", "framework") or f.cited_numbers for f in (one, other)
-    )
+    is_identified = has_telling_number and one.has_own_number and other.has_own_number
     if not _may_be_one(one, other, is_identified):
         return 0
     texts = wording(one.id), wording(other.id)
@@ -114,7 +111,8 @@ def _numbers_differ(one: Facts, other: Facts) -> bool:
     if ours - theirs and theirs - ours:
         return True
     ours, theirs = (ours | set(one.quoted_numbers)), (theirs | set(other.quoted_numbers))
-    return one.type == "order" and not (one.is_scan or other.is_scan) and bool(ours - theirs and theirs - ours)
+    are_final = all(facts.signed and facts.stage != "draft" and not facts.is_scan for facts in (one, other))
+    return are_final and bool(ours - theirs and theirs - ours)
 
 
 def _may_be_one(one: Facts, other: Facts, is_identified: bool) -> bool:

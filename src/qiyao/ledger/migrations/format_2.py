@@ -39,6 +39,9 @@ INSERT INTO history SELECT contract, key, action, json_quote(before), json_quote
     WHERE contract IN (SELECT id FROM contracts) ORDER BY rowid;
 INSERT INTO settings SELECT * FROM old_settings
 """
+# In format 1, calling one version active dropped the others. Now that takes a link.
+_PASSED_OVER = """SELECT id, parent FROM summaries WHERE standing = 'superseded'
+    AND parent IN (SELECT contract FROM decisions WHERE key = 'standing' AND content = '"active"')"""
 _DAMAGE = ValueError, LookupError, TypeError, ArithmeticError, zlib.error
 
 
@@ -48,11 +51,15 @@ def to_format_2(connection: Connection, opened_as: int) -> None:
         _run(connection, tables)
         return
     names = dict(connection.execute("SELECT id, source FROM summaries").fetchall())
+    passed_over = connection.execute(_PASSED_OVER).fetchall()
     _run(connection, "".join(f"DROP TABLE {table};\n" for table in _DERIVED) + "DROP INDEX history_of_contract")
     _run(connection, "".join(f"ALTER TABLE {table} RENAME TO old_{table};\n" for table in _KEPT))
     _run(connection, tables + _COPY)
     for id in contracts.every_id(connection):
         _convert(connection, id, names.get(id, ""))
+    for id, chosen in passed_over:
+        link = _old_decision("parent", chosen, Contract("", "ok"))
+        connection.execute("INSERT OR IGNORE INTO decisions VALUES (?, 'parent', 'correct', ?)", [id, to_text(link)])
     for party_key, content in connection.execute("SELECT party, content FROM old_alerts ORDER BY rowid").fetchall():
         _convert_alert(connection, party_key, json.loads(content))
     _run(connection, "".join(f"DROP TABLE old_{table};\n" for table in _KEPT))

@@ -20,7 +20,7 @@ from qiyao.ledger.money.instalments import (
     total_of,
 )
 from qiyao.ledger.money.periods import ONE_DAY, Day, day_of
-from qiyao.ledger.money.price import Price, amended_price, price_of, sum_over
+from qiyao.ledger.money.price import Price, amended_price, before_supplements, price_of, sum_over
 from qiyao.ledger.money.tariff import Step, Tariff, tariff_of
 from qiyao.ledger.money.term import Term, amended_term, renewals, term_of
 from qiyao.ledger.storage.payments import PaymentMade
@@ -96,7 +96,8 @@ class _Deal:
         self.contract = contract = family.contract
         self.term = term_of(contract)
         self.tariff = tariff_of(contract, self.term.start.date) if self.term.start else None
-        self.price = price_of(contract, self.term, self.tariff)
+        documents = [change.document for change in family.changes]
+        self.price = before_supplements(price_of(contract, self.term, self.tariff), contract, documents)
         self.events = _events(contract, family.events)
         self.singles = single_instalments(contract, self.price, self.events)
         if family.framework and not contract.payments:

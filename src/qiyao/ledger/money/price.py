@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import accumulate
 from typing import Any
 
 from qiyao.contracts.contract import Contract
@@ -9,6 +10,7 @@ from qiyao.contracts.field import Field
 from qiyao.contracts.filing import kind_of, type_of
 from qiyao.ledger.money.tariff import Tariff, to_fen
 from qiyao.ledger.money.term import Term
+from qiyao.values import parse_amount
 
 BASES = {
     "fixed": "固定总价",
@@ -50,6 +52,17 @@ def price_of(contract: Contract, term: Term, tariff: Tariff | None) -> Price:
     price = _stated_price(contract, term, tariff)
     deciding = contract.document_type, contract.answer("price_basis")
     return replace(price, doubtful=price.doubtful or any(field.doubtful for field in deciding if field))
+
+
+def before_supplements(price: Price, contract: Contract, supplements: list[Contract]) -> Price:
+    """A person may have corrected the total to include the increases, which must not be added a second time."""
+    if price.amount is None or "total_in_figures" not in contract.corrected:
+        return price
+    written = {parse_amount(span.text) for span in contract.elements if span.label == "total_in_figures"}
+    for added in accumulate(supplement.value("added_amount") or 0 for supplement in supplements):
+        if price.amount - added in written:
+            return replace(price, amount=price.amount - added)
+    return price
 
 
 def amended_price(price: Price, supplement: Contract, periodic_change: Decimal, name: str, doubtful: bool) -> Price:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
-from itertools import count, pairwise
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from qiyao.contracts.contract import Contract
@@ -63,7 +64,7 @@ class Tariff:
 
     def charge(self, first: date, last: date) -> Decimal:
         """For these days, both included."""
-        fees = [self._risen(last), *self.fees[1:]]
+        fees = [self._risen, *self.fees[1:]]
         changes = {step.first for steps in fees for step in steps}
         changes.update(day for since, until in self.free for day in (since, until + ONE_DAY))
         total = Decimal(0)
@@ -84,23 +85,24 @@ class Tariff:
             if month[1] > first:
                 yield month
 
-    def _risen(self, last: date) -> tuple[Step, ...]:
-        """Each rise builds on the rate before it, unless the contract states the rate from that day."""
-        steps = {step.first: step for step in self.fees[0]}
-        days = sorted(((day, rise) for rise in self.rises for day in self._days_of(rise, last)), key=lambda at: at[0])
-        for day, rise in days:
-            if day not in steps and (earlier := [first for first in steps if first < day]):
-                was = steps[max(earlier)]
+    @cached_property
+    def _risen(self) -> tuple[Step, ...]:
+        """The main fee. Each rise builds on the rate before it, unless the contract states the rate from that day."""
+        stated = {step.first: step for step in self.fees[0]}
+        rises = {day: rise for rise in self.rises for day in self._days_of(rise)}
+        steps: list[Step] = []
+        for day in sorted({*stated, *rises}):
+            if day in stated:
+                steps.append(stated[day])
+            elif steps:
+                was, rise = steps[-1], rises[day]
                 amount = was.amount * (1 + rise.share) if rise.share else was.amount + (rise.amount or 0)
-                steps[day] = Step(day, to_fen(min(amount, _HIGHEST_RATE)), was.months)
-        return tuple(sorted(steps.values(), key=lambda step: step.first))
+                steps.append(Step(day, to_fen(min(amount, _HIGHEST_RATE)), was.months))
+        return tuple(steps)
 
-    def _days_of(self, rise: Rise, last: date) -> Iterator[date]:
+    def _days_of(self, rise: Rise) -> list[date]:
         first = rise.from_date or months_after(self.start, rise.from_month or rise.every or 12)
-        for number in count() if rise.every else [0]:
-            if (day := months_after(first, number * (rise.every or 0))) > last:
-                return
-            yield day
+        return [months_after(first, months) for months in range(0, _MOST_MONTHS, rise.every or _MOST_MONTHS)]
 
 
 def tariff_of(contract: Contract, start: date) -> Tariff | None:
