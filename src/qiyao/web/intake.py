@@ -10,6 +10,7 @@ They wait in a hidden folder beside the ledger, and a server that was stopped go
 import logging
 import shutil
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -78,12 +79,16 @@ class _Batch:
     def lines(self) -> list[Line]:
         lines = []
         for position, file in enumerate(self.announced.files):
-            if position in self.outcomes:
-                lines += [Line(one.source, one.outcome, one.id, one.problems) for one in self.outcomes[position]]
-            elif file.size > limits.FILE_BYTES.most:
+            outcomes = self.outcomes.get(position, [])
+            if position in self.waiting:  # an archive shows the members that have been read so far
+                outcomes = [one for one in outcomes if one.source != file.name]
+            lines += [Line(one.source, one.outcome, one.id, one.problems) for one in outcomes]
+            if position in self.waiting:
+                lines.append(Line(file.name, "waiting"))
+            elif not outcomes and file.size > limits.FILE_BYTES.most:
                 lines.append(Line(file.name, "failed", None, (limits.FILE_BYTES.refusal,)))
-            else:
-                lines.append(Line(file.name, "waiting" if position in self.waiting else "unsent"))
+            elif not outcomes:
+                lines.append(Line(file.name, "unsent"))
         return lines
 
     def progress(self) -> Progress:
@@ -200,7 +205,11 @@ class Intake:
 
     def _read(self, batch: _Batch, position: int) -> None:
         folder = batch.folder / str(position)
-        outcomes = self._add(batch.announced.files[position].name, folder)
+        outcomes: list[Added] = []
+        for outcome in self._add(batch.announced.files[position].name, folder):
+            with self._lock:
+                outcomes.append(outcome)
+                batch.outcomes[position] = outcomes
         if self._is_stopping:
             return
         try:
@@ -208,22 +217,19 @@ class Intake:
             shutil.rmtree(folder)
         finally:
             with self._lock:
-                batch.outcomes[position] = outcomes
                 batch.waiting.remove(position)
 
-    def _add(self, name: str, folder: Path) -> list[Added]:
+    def _add(self, name: str, folder: Path) -> Iterator[Added]:
         """Nobody waits for the answer, so a fault is an outcome too."""
-        outcomes: list[Added] = []
         try:
             first, *others = folder.iterdir()
             sources = [Source.at(folder).renamed(name)] if others else Upload(name, first).sources()
             with Ledger(self._ledger) as ledger:
-                outcomes.extend(ledger.add_sources(sources, self._pool))
+                yield from ledger.add_sources(sources, self._pool)
         except QiyaoError as error:
-            outcomes.append(Added(name, "failed", None, (str(error),)))
+            yield Added(name, "failed", None, (str(error),))
         except Exception as error:
-            outcomes.append(Added(name, "failed", None, (f"qiyao 自己出了错（{type(error).__name__}），请重新添加",)))
-        return outcomes
+            yield Added(name, "failed", None, (f"qiyao 自己出了错（{type(error).__name__}），请重新添加",))
 
 
 def _write(path: Path, content: bytes) -> None:

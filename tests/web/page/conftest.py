@@ -139,8 +139,8 @@ def running(browser, serving, plain, tmp_path_factory):
 
 @pytest.fixture
 def server(running):
-    for batch in running.api.get("uploads").json():
-        running.api.delete(f"uploads/{batch['id']}")
+    while batches := running.api.get("uploads").json():  # one that is still being read is refused, and tried again
+        running.api.delete(f"uploads/{batches[0]['id']}")
     copy_ledger(running.ledger.with_name("full.qiyao"), running.ledger)
     return running
 

@@ -20,6 +20,18 @@ def test_an_empty_ledger_invites_files_and_shows_them_when_they_are_read(tab, em
     expect(tab.page.get_by_role("status")).to_contain_text("添加结束：新增 2")
 
 
+def test_a_dropped_folder_is_added_without_its_clutter(tab, tmp_path):
+    (folder := tmp_path / "合同" / "去年").mkdir(parents=True)
+    for name, content in (memos(1, 2) | {"~$合同1.docx": b"lock"}).items():
+        (folder / name).write_bytes(content)
+    session = tab.open("add").page.context.new_cdp_session(tab.page)
+    dragged = {"items": [], "files": [str(folder.parent)], "dragOperationsMask": 1}
+    for step in "dragEnter", "dragOver", "drop":
+        session.send("Input.dispatchDragEvent", {"type": step, "x": 700, "y": 500, "data": dragged})
+    expect(tab.page.locator(".batch td a")).to_have_text(["合同/去年/合同1.txt", "合同/去年/合同2.txt"])
+    expect(tab.page.locator(".batch tbody tr")).to_have_count(2)
+
+
 def test_each_upload_keeps_its_own_failures_even_in_another_tab(tab, new_tab):
     tab.open("add")
     tab.pick("选择文件", memos(1) | {"坏的.docx": b""})

@@ -58,8 +58,11 @@ def test_typed_text_outlasts_another_row_a_reload_and_a_failed_request(review, s
     expect(place).to_contain_text("“武汉”还没保存")
     review.page.reload()
     expect(place).to_contain_text("“武汉”还没保存")
+    review.click("回到台账", "link")
+    review.click("回去看")
+    expect(place).to_be_focused()
     review.press("n")
-    expect(review.page.get_by_role("alert")).to_contain_text("还有没保存的内容")
+    expect(review.page.get_by_role("alert")).to_contain_text("请先保存或放弃")
 
     review.fail_once(DECISIONS)
     review.press("Enter", "Enter")

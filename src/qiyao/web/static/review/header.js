@@ -84,6 +84,7 @@ async function askToRemove(session) {
     submit: () => remove(session.path, { revision }),
   });
   if (!isRemoved) return session.refresh();
+  for (const key of session.drafts.keys()) session.drafts.delete(key);
   toast(`已删除“${title}”`);
   go(lastListAddress());
 }

@@ -53,6 +53,7 @@ export class RowList extends EventTarget {
   /** @param {string} key */
   choose(key, isEditing = false) {
     Object.assign(this, { key, isEditing });
+    this.session.editedKey = isEditing ? key : "";
     this.draw();
     const view = this.#views.get(this.key);
     view?.element.scrollIntoView({ block: "nearest" });

@@ -5,7 +5,7 @@ import { changeQuery, currentAddress, go, showAgain } from "../lib/address.js";
 import { get } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { reviewAddress } from "../parts/contract.js";
-import { tabs } from "../parts/controls.js";
+import { button, tabs } from "../parts/controls.js";
 import { loadedRegion } from "../parts/layout.js";
 import { toast } from "../parts/toast.js";
 import { familyPanel } from "./family-panel.js";
@@ -61,10 +61,23 @@ class Review {
     session.addEventListener("change", () => this.#showSheet(), { signal });
     list.addEventListener("move", () => this.pane.pointAt(list.row?.places ?? []), { signal });
     addEventListener("focus", () => list.isEditing || session.refresh().catch(() => {}), { signal });
+    addEventListener("beforeunload", (event) => list.unsaved.length && event.preventDefault(), { signal });
+    signal.addEventListener("abort", () => this.#warnOfUnsaved());
     listenForKeys(this.#shortcuts(), signal);
     list.choose(list.unsaved[0] ?? list.firstKey);
     this.#showSheet();
     this.#showTab(currentAddress().query.tab);
+  }
+
+  async #warnOfUnsaved() {
+    await this.session.settled();
+    const { sheet } = this.session;
+    if (!this.list.unsaved.length || currentAddress().id === sheet.id) return;
+    toast(
+      `“${sheet.title}”里还有没保存的内容`,
+      "bad",
+      button("回去看", () => go(reviewAddress(sheet))),
+    );
   }
 
   #showSheet() {

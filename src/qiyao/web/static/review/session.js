@@ -20,6 +20,8 @@ export class Session extends EventTarget {
   notes = new Map();
   /** @type {string[]} the key of each change that is on its way */
   pending = [];
+  /** Of the row whose editor is open, and so hides its value. */
+  editedKey = "";
   /** @type {Map<string, number>} by key: the revision at which a colleague's change to it was found */
   #changedAt = new Map();
   /** @type {Promise<unknown>} */
@@ -117,7 +119,7 @@ export class Session extends EventTarget {
       const isSame = row?.value === old.value && row.currency === old.currency;
       if (isSame && this.sheet.text === oldText) continue;
       this.#changedAt.set(key, this.sheet.revision);
-      if (this.drafts.get(key)) this.notes.set(key, this.#colleaguesChange(key));
+      if (this.drafts.get(key) || key === this.editedKey) this.notes.set(key, this.#colleaguesChange(key));
     }
     this.#announce();
   }
