@@ -185,6 +185,23 @@ def test_an_ended_contract_keeps_what_was_overdue_and_not_waived(office, said, o
     assert office.link(1) == ("active", None, 300)
 
 
+def test_a_sentence_that_moves_a_payment_moves_it_and_not_the_term(office):
+    office.file("合同.txt", **SALE)
+    office.file("补充.txt", "补充协议\n第二期款的付款日期由2026年9月10日顺延至11月1日。", **CHANGE)
+    assert office.owed() == [("2026-03-10", 100), ("2026-11-01", 100), ("2027-03-10", 100)]
+
+
+def test_a_currency_that_is_named_apart_holds_and_is_shaded(office):
+    counted = office.entry(office.file("合同.txt", "合同\n币种：欧元\n总价：300", **SALE)).counted
+    assert (counted.currency, counted.doubtful) == ("EUR", True)
+
+
+def test_our_letterhead_tells_the_direction_where_only_the_other_party_was_read(office):
+    office.file("订单.txt", "常州恒达传动机械有限公司\n采购订单", a=None, total=5)
+    office.file("别家的订单.txt", a=None, total=7)
+    assert [office.entry(id).direction for id in (1, 2)] == ["payable", None]
+
+
 def test_a_supplement_may_waive_some_rent(office):
     office.file("租赁.txt", **LEASE, payments=every(6, day=5))
     office.file("减免.txt", **CHANGE, free_periods=[{"from_date": "2026-08-01", "months": 2}])

@@ -3,12 +3,12 @@
 import re
 from datetime import date
 from pathlib import PureWindowsPath
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.records import Payment
 from qiyao.document import fold
-from qiyao.values import DATE, parse_count, parse_date
+from qiyao.values import DATE, currency_near, parse_count, parse_date
 
 Stage = Literal["draft", "copy", "plain", "signed"]
 Billing = Literal["ahead", "at_start", "at_end", "in_arrears"]
@@ -52,6 +52,17 @@ _BILLINGS: dict[Billing, str] = {
 }
 
 
+_MOVE = re.compile(f"({DATE})[^0-9]{{0,8}}?(?:变更|调整|改|延[期后迟长]?|顺延|推迟|提前)[为至到于]({DATE})")
+
+
+class MovedPayment(NamedTuple):
+    old: date
+    new: date
+    start: int
+    """Of its sentence."""
+    end: int
+
+
 def stage_of(contract: Contract) -> Stage:
     """By a mark in the file's name, or in a short line at the head or the foot of the text."""
     lines = [line for line in contract.text.splitlines() if line.strip()]
@@ -75,6 +86,25 @@ def dates_beside(contract: Contract, payment: Payment) -> set[date]:
     """Those in a payment's sentence, where a supplement names the day that it moves."""
     found = map(parse_date, re.findall(DATE, _sentence(contract, payment)))
     return {day for day in found if isinstance(day, date)}
+
+
+def moved_payments(contract: Contract) -> list[MovedPayment]:
+    """Each 付款日期由2027年1月15日变更为2月26日."""
+    view, moves = contract.document.view, []
+    for sentence in re.finditer("[^。;\n]+", view.text):
+        for found in _MOVE.finditer(sentence[0]) if re.search("付|还款|期款|尾款", sentence[0]) else ():
+            old = parse_date(found[1])
+            if isinstance(old, date) and isinstance(new := parse_date(found[2], after=old), date):
+                moves.append(MovedPayment(old, new, *view.to_original(*sentence.span())))
+    return moves
+
+
+def stated_currency(contract: Contract) -> str | None:
+    """From a line such as 币种：欧元."""
+    found = re.search(
+        "(?:币种|币别|(?:结算|计价|支付)货币|货币单位)(?::|均?为)\\s*(.{2,6})", contract.document.view.text
+    )
+    return currency_near("", found[1], "") if found else None
 
 
 def ordinal_beside(contract: Contract, payment: Payment) -> int | None:

@@ -69,7 +69,7 @@ def coming(
 
     @cache
     def contract(id: int) -> tuple[str, Overview]:
-        return sources.lasting_name(connection, id), overview_of(summaries.get(connection, id), our_keys)
+        return sources.lasting_name(connection, id), overview_of(summaries.get(connection, id))
 
     lines = []
     for id, due in dues.listed(connection, days, chosen, kind, our_keys, offset, limit):

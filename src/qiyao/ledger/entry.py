@@ -14,7 +14,7 @@ from qiyao.contracts.field import UNSURE, Field, nowhere
 from qiyao.contracts.finding import Finding, finding_id
 from qiyao.errors import DamagedError
 from qiyao.ledger.accounts import changed_account_findings
-from qiyao.ledger.overview import Counted, Direction, counted_of, direction_of, side_of
+from qiyao.ledger.overview import Counted, Direction, counted_of
 from qiyao.ledger.storage import contracts, decisions, dues, filings, parties, payments, sources, summaries
 from qiyao.ledger.storage.connection import Connection, DatabaseError
 from qiyao.ledger.storage.dues import Due
@@ -117,8 +117,8 @@ def load_entry(connection: Connection, id: int, settings: Settings) -> Entry:
         ends=ends.last_day if isinstance(ends, YearMonth) else ends,
         instalments=tuple(dues.instalments(connection, id, date.today())),
         payments_made=tuple(made),
-        our_side=side_of(summary, settings.our_keys),
-        direction=direction_of(summary),
+        our_side=summary.our_side,
+        direction=summary.direction,
         party_name=parties.spellings_of(connection, summary.party).get(summary.party) if summary.party else None,
         decided=tuple(dict.fromkeys([*decided.all_keys(), *(PAID.key for payment in made if not payment.date)])),
     )

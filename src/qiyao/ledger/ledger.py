@@ -121,7 +121,7 @@ class Ledger(MoneyMethods, PartyMethods):
         """Of the contract that a document is or belongs to. `offset` and `limit` page a framework's orders."""
         with self._reading() as connection:
             contracts.revision(connection, id)  # raises if there is no such contract
-            return family_view(connection, id, self.settings.our_keys, offset, limit)
+            return family_view(connection, id, offset, limit)
 
     def history(self, id: int, limit: int = 200) -> list[decisions.HistoryRow]:
         with self._reading() as connection:

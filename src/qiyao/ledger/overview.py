@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import cast
 
 from qiyao.contracts.field import DOUBTFUL_BELOW
 from qiyao.ledger.storage.connection import Connection
-from qiyao.ledger.storage.search import Direction, Filter, Page, search
-from qiyao.ledger.storage.summaries import Summary
-from qiyao.schema.specs import Side
+from qiyao.ledger.storage.search import Filter, Page, search
+from qiyao.ledger.storage.summaries import Direction, Summary
 
 __all__ = ["DIRECTIONS", "Direction"]
 
@@ -77,24 +75,14 @@ class SearchResult:
     """Of what counts among all that match."""
 
 
-def side_of(summary: Summary, our_keys: set[str]) -> Side | None:
-    """None where neither party is ours, or both are."""
-    is_a, is_b = summary.a_key in our_keys, summary.b_key in our_keys
-    return None if is_a == is_b else "A" if is_a else "B"
-
-
-def direction_of(summary: Summary) -> Direction | None:
-    return cast(Direction | None, summary.direction)
-
-
 def counted_of(summary: Summary) -> Counted | None:
     if summary.counted_fen is None:
         return None
     return Counted(Decimal(summary.price or 0), str(summary.currency), str(summary.basis), bool(summary.price_doubtful))
 
 
-def overview_of(summary: Summary, our_keys: set[str]) -> Overview:
-    our_side, link_doubtful = side_of(summary, our_keys), summary.link_score < DOUBTFUL_BELOW
+def overview_of(summary: Summary) -> Overview:
+    our_side, link_doubtful = summary.our_side, summary.link_score < DOUBTFUL_BELOW
     others = [name for side, name in (("A", summary.party_a), ("B", summary.party_b)) if name and side != our_side]
     return Overview(
         id=summary.id,
@@ -118,7 +106,7 @@ def overview_of(summary: Summary, our_keys: set[str]) -> Overview:
         doubtful=summary.doubtful + link_doubtful,
         findings=summary.findings + (summary.standing == "supplement" and not summary.parent),
         counterparty=" / ".join(others) or None,
-        direction=direction_of(summary),
+        direction=summary.direction,
     )
 
 
@@ -126,14 +114,13 @@ def sums_of(amounts: Iterable[tuple[Summary, Decimal]]) -> list[Sum]:
     """By the direction and the currency of each amount's contract."""
     totals: dict[tuple[Direction | None, str | None], Decimal] = defaultdict(Decimal)
     for summary, amount in amounts:
-        totals[direction_of(summary), summary.currency] += amount
+        totals[summary.direction, summary.currency] += amount
     return [Sum(*key, total) for key, total in totals.items()]
 
 
 def find_contracts(connection: Connection, chosen: Filter, page: Page, our_keys: set[str]) -> SearchResult:
     found = search(connection, chosen, page, our_keys)
     contracts = [
-        overview_of(replace(summary, findings=summary.findings + new_accounts), our_keys)
-        for summary, new_accounts in found.page
+        overview_of(replace(summary, findings=summary.findings + new_accounts)) for summary, new_accounts in found.page
     ]
     return SearchResult(found.matches, contracts, [Sum(*found_sum) for found_sum in found.sums])

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from fastapi import Depends, Query
 
 from qiyao.errors import InvalidValueError
-from qiyao.ledger.storage.search import MOST_ROWS, Direction, Selection
+from qiyao.ledger.overview import Direction
+from qiyao.ledger.storage.search import MOST_ROWS, Selection
 
 Offset = Annotated[int, Query(ge=0, lt=2**53)]
 Limit = Annotated[int, Query(ge=0, le=MOST_ROWS)]

@@ -28,17 +28,17 @@ class FamilyView:
     """What a framework's orders count, in its currency."""
 
 
-def family_view(connection: Connection, id: int, our_keys: set[str], offset: int, limit: int) -> FamilyView:
+def family_view(connection: Connection, id: int, offset: int, limit: int) -> FamilyView:
     head = head_of(connection, id)
-    members = [overview_of(member, our_keys) for member in summaries.members(connection, head.id)]
+    members = [overview_of(member) for member in summaries.members(connection, head.id)]
     count, used = summaries.ordered(connection, head.id)
     return FamilyView(
-        overview_of(head, our_keys),
-        overview_of(summaries.get(connection, head.parent), our_keys) if head.parent else None,
+        overview_of(head),
+        overview_of(summaries.get(connection, head.parent)) if head.parent else None,
         [member for member in members if member.standing == "superseded"],
         [member for member in members if member.standing == "supplement"],
         [member for member in members if member.standing == "attachment"],
-        [overview_of(order, our_keys) for order in summaries.orders(connection, head.id, **bounded(offset, limit))],
+        [overview_of(order) for order in summaries.orders(connection, head.id, **bounded(offset, limit))],
         count,
         Decimal(head.price) if head.basis == "ceiling" and head.price else None,
         used.get(head.currency or "", Decimal("0.00")) if count or head.basis == "ceiling" else None,

@@ -103,7 +103,7 @@ CREATE TABLE summaries (
     currency TEXT, ends TEXT, price TEXT, basis TEXT, counted_fen INTEGER, price_doubtful INTEGER NOT NULL DEFAULT 0,
     price_notes TEXT NOT NULL DEFAULT '', paid TEXT NOT NULL DEFAULT '0.00',
     -- From our side.
-    direction TEXT, party TEXT
+    our_side TEXT, direction TEXT, party TEXT
 );
 CREATE INDEX summaries_by_parent ON summaries (parent, linked_as);
 CREATE TABLE words ( -- what search looks through beside the text

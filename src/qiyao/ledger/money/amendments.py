@@ -5,12 +5,36 @@ from datetime import date
 from decimal import Decimal
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.filing import dates_beside, ordinal_beside
+from qiyao.contracts.filing import dates_beside, moved_payments, ordinal_beside
 from qiyao.ledger.money.instalments import Instalment, rescaled, total_of
+from qiyao.ledger.money.periods import Day
 from qiyao.ledger.money.price import Price
 
 REST = "rest"
 _ROUNDING = Decimal("0.05")
+
+
+def with_dates_moved(current: list[Instalment], supplement: Contract) -> tuple[list[Instalment], Contract]:
+    """Apply each sentence that moves one of these payments, and return the supplement without what was read there."""
+    result = list(current)
+    for move in moved_payments(supplement):
+        old = next((line for line in current if line.day and line.day.date == move.old and line in result), None)
+        there = [record for record in supplement.payments if move.start <= record.start < move.end]
+        # Several payments there split the old one, and a person's word goes before this rule.
+        if (
+            old
+            and len(there) < 2
+            and not any(record.decided or record.amount not in (None, old.amount) for record in there)
+        ):
+            result[result.index(old)] = _in_place_of(old, replace(old, day=Day(move.new, doubtful=True)))
+            values = [
+                f
+                for f in supplement.values
+                if not (move.start <= f.start < move.end and f.value == move.new and f.origin != "person")
+            ]
+            records = [record for record in supplement.records if record not in there]
+            supplement = replace(supplement, values=tuple(values), records=tuple(records))
+    return result, supplement
 
 
 def amended_instalments(

@@ -108,7 +108,8 @@ class _Deal:
             self.tariff = spread
 
     def amend(self, change: Change) -> None:
-        supplement, was, sum_before = change.document, self.price, sum_over(self.term, self.tariff)
+        self.singles, supplement = amendments.with_dates_moved(self.singles, change.document)
+        was, sum_before = self.price, sum_over(self.term, self.tariff)
         old_end = self.term.end
         self.term = amended_term(self.term, supplement, change.doubtful)
         self._amend_tariff(change, old_end if old_end != self.term.end else None)
@@ -135,7 +136,8 @@ class _Deal:
             singles = [line for line in singles if line.amount]  # the others are terms for its orders
         if self.price.basis == "principal":  # interest comes on top of the principal
             singles = singles + periodic if total_of(singles + periodic) == self.price.counted else singles
-            repayments = singles or [Instalment("principal", "到期还本", None, self.term.end, self.price.doubtful)]
+            repayments = [replace(line, what="归还本金") if line.day else line for line in singles]
+            repayments = repayments or [Instalment("principal", "到期还本", None, self.term.end, self.price.doubtful)]
             return amendments.adding_up(repayments, self.price, self.is_amended)
         if periodic and self.price.counted:
             singles, periodic = _with_first_periods_paid_singly(singles, periodic, self.price.counted)

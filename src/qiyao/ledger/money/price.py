@@ -7,7 +7,7 @@ from typing import Any
 
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import Field
-from qiyao.contracts.filing import kind_of, type_of
+from qiyao.contracts.filing import kind_of, stated_currency, type_of
 from qiyao.ledger.money.tariff import Tariff, to_fen
 from qiyao.ledger.money.term import Term
 from qiyao.values import parse_amount
@@ -127,7 +127,9 @@ def _sum_of_items(contract: Contract) -> Price:
 
 
 def _price(contract: Contract, field: Field[Any] | None, basis: str) -> Price:
-    return Price(field.value if field else None, _currency(contract, field), basis, bool(field and field.doubtful))
+    currency = _currency(contract, field)
+    is_doubtful = field and (field.doubtful or currency not in (field.currency, contract.value("currency"), "CNY"))
+    return Price(field.value if field else None, currency, basis, bool(is_doubtful))
 
 
 def _currency(contract: Contract, field: Field[Any] | None) -> str:
@@ -135,7 +137,7 @@ def _currency(contract: Contract, field: Field[Any] | None) -> str:
     beside = field.currency if field else None
     if field and beside and (beside != "CNY" or field.origin == "person"):
         return beside
-    return str(contract.value("currency") or "CNY")
+    return str(contract.value("currency") or stated_currency(contract) or "CNY")
 
 
 def _with_value(field: Field[Any] | None) -> Field[Any] | None:

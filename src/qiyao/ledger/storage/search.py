@@ -11,13 +11,12 @@ from qiyao.document import bare
 from qiyao.errors import InvalidValueError
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.encoding import from_fen, storable
-from qiyao.ledger.storage.summaries import Summary
+from qiyao.ledger.storage.summaries import Direction, Summary
 from qiyao.ledger.storage.text_index import pairs_of
 from qiyao.schema.types import json_value
 
 Order = Literal["id", "title", "number", "party_a", "party_b", "total", "counted", "signed", "ends", "doubtful"]
 Selection = Literal["all", "doubtful", "flagged", "payable", "receivable", "uncounted", "inferred"]
-Direction = Literal["payable", "receivable"]
 
 _IS_ALARMING = "is_new AND NOT is_dismissed AND party_key NOT IN (SELECT value FROM json_each(:ours))"
 _IS_INFERRED = f"link_score < {DOUBTFUL_BELOW}"

@@ -3,9 +3,13 @@
 import json
 from dataclasses import dataclass, fields
 from decimal import Decimal
+from typing import Literal
 
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.encoding import from_fen, storable
+from qiyao.schema.specs import Side
+
+Direction = Literal["payable", "receivable"]
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,8 @@ class Summary(Own):
     price_doubtful: bool
     price_notes: str
     paid: str
-    direction: str | None
+    our_side: Side | None
+    direction: Direction | None
     party: str | None
     """The key of the counterparty's main spelling."""
 
@@ -135,15 +140,24 @@ def ordered(connection: Connection, id: int) -> tuple[int, dict[str, Decimal]]:
 
 
 def assign_sides(connection: Connection, our_keys: set[str], id: int | None = None) -> None:
-    """Set the direction and the counterparty of one contract, or of all. Just one side must be ours for that."""
+    """Set our side, the direction and the counterparty of one contract, or of all. Just one side must be ours.
+
+    Where only the other party was read, as in an order under our letterhead, our name anywhere in the text will do.
+    """
     is_a, is_b = (f"(ifnull({key}, '') IN (SELECT value FROM json_each(:ours)))" for key in ("a_key", "b_key"))
-    values = {"ours": json.dumps(list(our_keys)), "id": id}
+    names_us = "EXISTS (SELECT 1 FROM readings, json_each(:ours) WHERE contract = summaries.id AND instr(text, value))"
+    chosen, values = "1" if id is None else "id = :id", {"ours": json.dumps(list(our_keys)), "id": id}
+    connection.execute(
+        f"""UPDATE summaries SET our_side = CASE WHEN {is_a} != {is_b} THEN iif({is_a}, 'A', 'B')
+            WHEN (a_key ISNULL) != (b_key ISNULL) THEN iif({names_us}, iif(a_key ISNULL, 'A', 'B'), NULL) END
+        WHERE {chosen}""",
+        values,
+    )
     connection.execute(
         f"""UPDATE summaries SET
-            direction = CASE WHEN {is_a} = {is_b} OR buyer ISNULL THEN NULL
-                WHEN {is_a} = (buyer = 'A') THEN 'payable' ELSE 'receivable' END,
-            party = (SELECT party FROM spellings WHERE {is_a} != {is_b} AND key = iif({is_a}, b_key, a_key))
-        WHERE {"1" if id is None else "id = :id"}""",
+            direction = CASE WHEN our_side = buyer THEN 'payable' WHEN our_side != buyer THEN 'receivable' END,
+            party = (SELECT party FROM spellings WHERE key = CASE our_side WHEN 'A' THEN b_key WHEN 'B' THEN a_key END)
+        WHERE {chosen}""",
         values,
     )
     if id is None:
