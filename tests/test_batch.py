@@ -39,7 +39,7 @@ def test_a_link_loop_and_a_gbk_name(tmp_path):
 
 class GbkMember(ZipInfo):
     def _encodeFilenameFlags(self):  # noqa: N802
-        return self.filename.encode("gbk"), self.flag_bits
+        return self.filename.encode("gbk"), 0  # without the flag for UTF-8
 
 
 def test_a_zip_with_gbk_names_is_read_and_nothing_is_written(tmp_path, plain):
