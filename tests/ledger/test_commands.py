@@ -15,7 +15,9 @@ def test_import_pay_settle_and_report(command, tmp_path):
     )
     code, _, said = run("import", table, "--we-are", "恒达公司")
     assert (code, "“日期”" in said) == (2, True)
-    assert [row["outcome"] for row in run("import", table, "--column", "日期=签订日期")[1]] == ["added"] * 2
+    assert [row["outcome"] for row in run("import", table, "--column", "日期=签订日期", "--we-are", "恒达公司")[1]] == [
+        "added"
+    ] * 2
     assert run("pay", 1, "--amount", "1万", "--on", "2026年3月1日")[1][0]["unpaid"] == "20000.00"
     assert run("settle", "--until", "2026-06-30", "--undated", "--counterparty", "乙厂")[1][0]["contracts"] == 1
     _, records, _ = run("report", "--as-of", "2026-12-31", "-o", tmp_path / "a.xlsx")

@@ -23,8 +23,8 @@ SALE = {"number": NUMBER, "total": 300, "signed": "2026-01-05", "payments": THIR
 CHANGE = {"type": "supplement", "cited_number": NUMBER, "signed": "2026-07-01"}
 
 
-def every(months, words="", **parts):
-    return [{"kind": "periodic", "every": months, "words": words, **parts}]
+def every(period, words="", **parts):
+    return [{"kind": "periodic", "every": period, "words": words, **parts}]
 
 
 @pytest.mark.parametrize(
@@ -70,6 +70,9 @@ def test_a_term_from_signing_does_not_count_that_day(office):
         (every(3, "每季度结束后15日内支付", days=15), "2026-04-15", "2027-01-15"),
         (every(6, "每期开始前10日支付", days=10, before=True), "2025-12-22", "2026-06-21"),
         (every(12, "每年3月31日前支付", date="2026-03-31"), "2026-03-31", "2026-03-31"),
+        (every(6, "先付后用，于每期开始前15日缴纳", days=15), "2025-12-17", "2026-06-16"),
+        (every(3, "提前两个月支付", days=60, months=2), "2025-12-01", "2026-08-01"),
+        (every(12, "每年元月31日前交"), "2026-01-31", "2026-01-31"),
         (every(12, "每年3月10日、9月10日前支付", day=10), "2026-03-10", "2026-09-10"),
         (every(12, "每年12月20日前支付下一年租金", day=20), "2025-12-20", "2025-12-20"),
         (every(3, "自2026年1月1日起每期首月10日前支付", day=10, date="2026-01-01"), "2026-01-10", "2026-10-10"),
@@ -99,6 +102,14 @@ def test_each_period_is_due_when_the_contract_says(office, payments, first, last
         (
             {"rates": [{"name": "租金", "amount": 900, "months": 3}, {"name": "物业费", "amount": 10, "months": 1}]},
             3720,
+        ),
+        ({"free_periods": [{"days": 45}]}, 10500),
+        (
+            {
+                "free_periods": [{"months": 2}],
+                "rates": [{"name": "租金", "amount": 9, "months": 1}, {"name": "物业费", "amount": 1, "months": 1}],
+            },
+            102,
         ),
         ({"rates": [{"amount": 10}]}, 3650),
         ({"total": 1000}, 12000),
@@ -202,6 +213,31 @@ def test_our_letterhead_tells_the_direction_where_only_the_other_party_was_read(
     assert [office.entry(id).direction for id in (1, 2)] == ["payable", None]
 
 
+def test_a_supplements_shares_are_of_its_increase_or_restate_what_is_still_ahead(office):
+    office.file("合同.txt", **SALE)
+    halves = [
+        {"date": day, "share": "50%", "words": f"增加的价款于{day}付一半。"} for day in ("2026-08-01", "2027-08-01")
+    ]
+    office.file("一.txt", **CHANGE, added_amount=60, payments=halves)
+    assert [amount for _, amount in office.owed()] == [100, 30, 100, 100, 30]
+    office.file("二.txt", **CHANGE | {"signed": "2026-07-02"}, payments=[{"trigger": "acceptance", "share": "100%"}])
+    assert office.owed() == [("2026-03-10", 100), (None, 260)]
+
+
+def test_a_renewal_has_rises_and_a_notice_of_its_own(office):
+    office.file("租赁.txt", **LEASE, rises=[{"share": "50%", "every": 6}], payments=every(12, day=5))
+    office.file(
+        "续租.txt",
+        **CHANGE,
+        extension="2年",
+        new_rate=2000,
+        rises=[{"share": "10%", "every": 12}],
+        renewal_notice="30天",
+    )
+    assert [amount for _, amount in office.owed()] == [15000, 24000, 26400]
+    assert office.owed(only="renewal_notice") == [("2028-12-01", None)]
+
+
 def test_a_supplement_may_waive_some_rent(office):
     office.file("租赁.txt", **LEASE, payments=every(6, day=5))
     office.file("减免.txt", **CHANGE, free_periods=[{"from_date": "2026-08-01", "months": 2}])
@@ -255,6 +291,9 @@ def test_a_total_under_paid_is_made_up_by_a_payment_without_a_date(office):
     office.pay(1, "2026-03-09", "100")
     assert [made.amount for made in office.decide(1, "column:已付", "350").payments_made] == [250, 100]
     assert (office.codes(1), office.ledger.report().totals[0].balance) == (["overpaid"], -50)
+    assert office.ids(view="flagged") == [1]
+    office.decide(1, office.entry(1).findings[0].key, action="dismiss")
+    assert office.ids(view="flagged") == []
     assert office.decide(1, "column:已付").paid == 100
 
 

@@ -175,11 +175,14 @@ def import_table(
     common.check_output(output, TABLE_SUFFIXES, [table, ledger])
     told = pairs(column, "--column", "列名=项目")
     with using_ledger(ledger, create=table.is_file()) as opened:
+        known = opened.settings.our_names
         note_our_names(opened, we_are)
         of_kind = cast(columns.Kind | None, kind and kind.value)
         result = opened.import_table(table, who=who, kind=of_kind, columns=told, sheet=sheet, preview=preview)
         if result.is_saved:
             say_unknown_names(opened, we_are)
+        else:
+            opened.configure(our_names=known)
     terminal.say(f"按{columns.KINDS[result.kind]}读取：")
     for mapped in filter(lambda mapped: mapped.header, result.columns):
         terminal.say(

@@ -45,8 +45,9 @@ _TYPES = {
 _KINDS = {"guarantee": "(?:保证|担保|抵押|质押)(?:合同|协议)", "loan": "[借贷]款", "labour": "劳动合同"}
 
 _PERIOD = "一?个?(?:月|季|期|半?年)"
+_BEFORE_IT_STARTS = f"上{_PERIOD}度?(?:[末底]|的?[0-9]+日|期?届?满|结束)|(?:开始|起始日?|到期|[期届]满)之?前|提前"
 _BILLINGS: dict[Billing, str] = {
-    "ahead": f"(?:付|[交缴]纳?)清?[下次]{_PERIOD}|上{_PERIOD}度?(?:[末底]|的?[0-9]+日|期?届?满|结束)",  # 支付下月租金
+    "ahead": f"(?:付|[交缴]纳?)清?[下次]{_PERIOD}|{_BEFORE_IT_STARTS}",  # 支付下月租金
     "in_arrears": f"[上前]{_PERIOD}|[次下翌]{_PERIOD}|(?:结束|[期届]满|[月季年]度?[末终])后",  # 次月15日前
     "at_end": "[月季期年]度?[末底]|末月|最后一",  # 每季度末月20日
 }
@@ -107,6 +108,11 @@ def stated_currency(contract: Contract) -> str | None:
     return currency_near("", found[1], "") if found else None
 
 
+def is_for_increase(contract: Contract, payment: Payment) -> bool:
+    """Whether a supplement's payment is said to be of what it adds, and not of the whole price."""
+    return bool(re.search("增加|追加|新增|增购|调增|增补|本次|本补充协议", _sentence(contract, payment)))
+
+
 def ordinal_beside(contract: Contract, payment: Payment) -> int | None:
     """3 for the 第三期 in a payment's sentence, and -1 for 尾款."""
     found = re.findall("第([0-9一二三四五六七八九十]{1,3})[期笔次]|尾款|最后一[期笔]", _sentence(contract, payment))
@@ -123,7 +129,7 @@ def billing_of(contract: Contract, payment: Payment) -> Billing | None:
 
 def months_named(contract: Contract, payment: Payment) -> list[int]:
     """The 3 and the 9 of 每年3月10日、9月10日前."""
-    words = fold(contract.text[payment.start : payment.end]).replace(" ", "")
+    words = fold(contract.text[payment.start : payment.end]).replace(" ", "").replace("元月", "1月")
     if not (
         named := re.search(
             "[每当次上]一?年度?的?((?:[0-9一二三四五六七八九十]+月[0-9一二三四五六七八九十]*[日号底末]?前?[、和及与,]?)+)",

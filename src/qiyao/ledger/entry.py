@@ -14,6 +14,7 @@ from qiyao.contracts.field import UNSURE, Field, nowhere
 from qiyao.contracts.finding import Finding, finding_id
 from qiyao.errors import DamagedError
 from qiyao.ledger.accounts import changed_account_findings
+from qiyao.ledger.money.findings import money_findings
 from qiyao.ledger.overview import Counted, Direction, counted_of
 from qiyao.ledger.storage import contracts, decisions, dues, filings, parties, payments, sources, summaries
 from qiyao.ledger.storage.connection import Connection, DatabaseError
@@ -155,15 +156,11 @@ def _family_findings(connection: Connection, entry: Entry, summary: Summary) -> 
     number = spans(*entry.answers("contract_number"))
     if entry.standing == "superseded" and entry.parent:
         yield Finding("duplicate", "note", f"与第 {entry.parent} 号是同一份合同，金额不重复计入", number)
-    if entry.standing == "supplement" and not entry.parent:
-        message = "没有找到它变更或解除的合同，所以还没有改动任何金额和日期。请添加那份合同，或填写“关联合同”"
-        yield Finding("unlinked", "warning", message, spans(*entry.answers("cited_number")))
+    yield from money_findings(summary.standing, summary.parent, summary.overpaid)
     if entry.counted:
         for other in (summaries.get(connection, id) for id in filings.versions(connection, entry.id)):
             if other.counted_fen is not None and (other.chosen_standing or summary.chosen_standing):
                 yield Finding("duplicate", "warning", f"与第 {other.id} 号很像，两份的金额都已计入", number)
-        if entry.paid > entry.counted.amount and not entry.value("renewal"):
-            yield Finding("overpaid", "warning", f"已付 {entry.paid:,}，多于合同金额 {entry.counted.amount:,}")
     if summary.basis == "ceiling" and summary.price:
         used, ceiling = summaries.ordered(connection, entry.id)[1].get(summary.currency or ""), Decimal(summary.price)
         if used and used > ceiling:

@@ -104,7 +104,7 @@ def overview_of(summary: Summary) -> Overview:
         parent=summary.parent,
         link_doubtful=link_doubtful,
         doubtful=summary.doubtful + link_doubtful,
-        findings=summary.findings + (summary.standing == "supplement" and not summary.parent),
+        findings=summary.findings + summary.money_findings,
         counterparty=" / ".join(others) or None,
         direction=summary.direction,
     )

@@ -101,7 +101,8 @@ CREATE TABLE summaries (
     link_score REAL NOT NULL DEFAULT 1, standing TEXT NOT NULL DEFAULT 'active',
     -- With its family.
     currency TEXT, ends TEXT, price TEXT, basis TEXT, counted_fen INTEGER, price_doubtful INTEGER NOT NULL DEFAULT 0,
-    price_notes TEXT NOT NULL DEFAULT '', paid TEXT NOT NULL DEFAULT '0.00',
+    price_notes TEXT NOT NULL DEFAULT '', paid TEXT NOT NULL DEFAULT '0.00', overpaid TEXT,
+    money_findings INTEGER NOT NULL DEFAULT 0,
     -- From our side.
     our_side TEXT, direction TEXT, party TEXT
 );

@@ -5,10 +5,11 @@ from datetime import date
 from decimal import Decimal
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.filing import dates_beside, moved_payments, ordinal_beside
+from qiyao.contracts.filing import dates_beside, is_for_increase, moved_payments, ordinal_beside
 from qiyao.ledger.money.instalments import Instalment, rescaled, total_of
 from qiyao.ledger.money.periods import Day
 from qiyao.ledger.money.price import Price
+from qiyao.ledger.money.tariff import to_fen
 
 REST = "rest"
 _ROUNDING = Decimal("0.05")
@@ -47,7 +48,7 @@ def amended_instalments(
     signed = supplement.value("signing_date")
     made = signed if isinstance(signed, date) else date.min
     result, unplaced = list(current), []
-    for new in stated:
+    for new in (_as_share_of(increase, line, supplement) for line in stated):
         if old := _named_by_date(new, [line for line in result if line in current], supplement):
             result[result.index(old)] = _in_place_of(old, new)
         elif new.amount or new.day:
@@ -70,7 +71,10 @@ def amended_instalments(
     # What is left reschedules the last payments, as far as the price has no room for it.
     excess = min(total_of([*result, *for_increase, *unplaced]) - (price.counted or 0), total_of(unplaced))
     if price.counted and excess > 0:
-        result = reduced(result[::-1], excess)[::-1]
+        # A share restates the schedule, and only a sum can reschedule what is overdue.
+        by_shares = all(new.payment and not new.payment.amount for new in unplaced)
+        fixed = [line for line in result if by_shares and _was_due(line, made)]
+        result = fixed + reduced([line for line in reversed(result) if line not in fixed], excess)[::-1]
     return result + for_increase + [replace(new, doubtful=True) for new in unplaced]
 
 
@@ -104,6 +108,13 @@ def adding_up(instalments: list[Instalment], price: Price, may_reduce: bool) -> 
         return [filled if line is last else line for line in instalments]
     what = "其余价款（付款时间见原文）" if instalments else "合同价款（没有读到付款时间）"
     return [*instalments, Instalment(REST, what, rest, None, price.doubtful)]
+
+
+def _as_share_of(increase: Decimal, line: Instalment, supplement: Contract) -> Instalment:
+    payment = line.payment
+    if increase > 0 and payment and payment.share and not payment.amount and is_for_increase(supplement, payment):
+        return replace(line, amount=to_fen(increase * payment.share))
+    return line
 
 
 def _was_due(line: Instalment, made: date) -> bool:

@@ -12,6 +12,7 @@ from qiyao.contracts.field import DOUBTFUL_BELOW
 from qiyao.errors import DamagedError
 from qiyao.ledger.entry import load_stored
 from qiyao.ledger.money.allocation import Account
+from qiyao.ledger.money.findings import money_findings
 from qiyao.ledger.money.periods import Day
 from qiyao.ledger.money.position import Change, Family, Position, orphan_position, position_of
 from qiyao.ledger.storage import balances, contracts, decisions, dues, filings, payments, summaries
@@ -103,9 +104,12 @@ def _store_uncounted(connection: Connection, summary: Summary, contract: Contrac
 
 
 def _store(connection: Connection, summary: Summary, position: Position, family: Family) -> None:
-    price = position.price
+    price, standing = position.price, "ended" if position.is_ended else summary.linked_as
+    left_over = sum(amount for _, amount in position.left_over)
+    overpaid = json_value(left_over) if left_over and price.counted is not None else None
+    findings = money_findings(standing, summary.parent, overpaid)
     worth = Worth(
-        standing="ended" if position.is_ended else summary.linked_as,
+        standing=standing,
         currency=price.currency,
         ends=position.ends and position.ends.date.isoformat(),
         price=json_value(price.amount),
@@ -114,6 +118,8 @@ def _store(connection: Connection, summary: Summary, position: Position, family:
         price_doubtful=price.doubtful,
         price_notes="；".join(price.notes),
         paid=f"{sum((payment.amount for payment in family.payments), Decimal('0.00')):f}",
+        overpaid=overpaid,
+        money_findings=sum(not decisions.has(connection, summary.id, finding.key) for finding in findings),
     )
     summaries.set_worth(connection, summary.id, worth)
     others = [

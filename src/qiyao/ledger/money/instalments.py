@@ -8,7 +8,7 @@ from decimal import Decimal
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.filing import Billing, billing_of, months_named
 from qiyao.contracts.records import Payment
-from qiyao.ledger.money.periods import ONE_DAY, Day, counted_back, month_end, months_after, on_day, period_end
+from qiyao.ledger.money.periods import ONE_DAY, Day, counted_back, day_of, month_end, months_after, on_day, period_end
 from qiyao.ledger.money.price import Price
 from qiyao.ledger.money.tariff import Tariff, to_fen
 from qiyao.schema.specs import PAYMENT_KINDS, TRIGGERS
@@ -74,6 +74,7 @@ def periodic_instalments(contract: Contract, tariff: Tariff, first: date, last: 
     every = 12 // len(named) if len(named) in (1, 2, 3, 4) else (payment and payment.every) or tariff.months or 1
     is_doubtful = tariff.doubtful or len(periodic) != 1 or not payment or not payment.every or payment.doubtful
     billing = billing_of(contract, payment) if payment else None
+    first, signed = max(first, tariff.first_period(every)), day_of(contract.signing_date)
     for number in range(_MOST_PERIODS):
         if (start := months_after(first, number * every)) > last:
             return
@@ -84,9 +85,11 @@ def periodic_instalments(contract: Contract, tariff: Tariff, first: date, last: 
         if payment and named:
             day = _day_in_year(named, payment, billing, start, end)
         elif payment and payment.date and payment.day in (None, payment.date.day) and not _delay(payment):
-            day = Day(_repeated(payment.date, every, tariff.first_charged, start))
+            day = Day(_repeated(payment.date, every, tariff.first_period(every), start))
         elif payment:
             day = _day_in_period(payment, billing, start, end)
+        if day and signed and day.date < signed.date:  # nothing can be due before it was agreed
+            day = signed.doubted()
         yield Instalment(f"period-{start}", f"{start} 至 {end} 的费用", amount, day, is_doubtful, payment)
 
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from qiyao.contracts.contract import Contract
+from qiyao.contracts.field import UNSURE
 from qiyao.contracts.filing import kind_of, type_of
 from qiyao.ledger.money import amendments
 from qiyao.ledger.money.allocation import Account, allocate
@@ -24,6 +25,8 @@ from qiyao.ledger.money.price import Price, amended_price, before_supplements, p
 from qiyao.ledger.money.tariff import Step, Tariff, tariff_of
 from qiyao.ledger.money.term import Term, amended_term, renewals, term_of
 from qiyao.ledger.storage.payments import PaymentMade
+
+_RESTATED = "warranty_period", "renewal", "renewal_period", "renewal_notice"
 
 
 class Change(NamedTuple):
@@ -60,6 +63,7 @@ class Position:
 
 
 def position_of(family: Family) -> Position:
+    family = replace(family, contract=_with_restated_terms(family))
     contract, deal = family.contract, _Deal(family)
     terminations = [change for change in family.changes if type_of(change.document) == "termination"]
     for change in family.changes:
@@ -149,8 +153,7 @@ class _Deal:
             return []
         if self.price.basis != "periodic" and total_of(self.singles) >= (self.price.counted or 1):
             return []  # the rate only explains a price that is paid in instalments
-        first = max(term.start.date, self.tariff.first_charged)
-        lines = periodic_instalments(self.contract, self.tariff, first, term.end.date)
+        lines = periodic_instalments(self.contract, self.tariff, term.start.date, term.end.date)
         return [replace(line, doubtful=line.doubtful or term.start.doubtful) for line in lines]
 
     def _renewed(self) -> Iterator[Instalment]:
@@ -200,6 +203,16 @@ class _Deal:
         is_doubtful = change.doubtful or first.doubtful or (stated.doubtful if stated else True)
         self.tariff = self.tariff.with_rate(first.date, amount, months, is_doubtful)
         self.is_spread = False
+
+
+def _with_restated_terms(family: Family) -> Contract:
+    """The contract with the warranty and the renewal that its supplements give, unless a person has set them on it."""
+    terms = {}
+    for change in family.changes:
+        for term in filter(None, map(change.document.answer, _RESTATED)):
+            if term.label not in family.contract.corrected:
+                terms[term.label] = replace(term, score=min(term.score, UNSURE)) if change.doubtful else term
+    return replace(family.contract, values=(*terms.values(), *family.contract.values)) if terms else family.contract
 
 
 def _events(contract: Contract, known: Events) -> Events:

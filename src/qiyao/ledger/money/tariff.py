@@ -1,7 +1,7 @@
 """What a rent or a periodic fee comes to over any days, with its steps, rises and free periods."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
@@ -36,16 +36,16 @@ class Tariff:
     """Months are counted from this day, and part of a month is charged by its days."""
     fees: tuple[tuple[Step, ...], ...]
     """Each with its steps by date. The first is the main fee, which rises, is waived and is amended."""
-    rises: tuple[Rise, ...] = ()
+    rises: Mapping[date, Rise] = field(default_factory=dict)
     free: tuple[tuple[date, date], ...] = ()
     doubtful: bool = False
 
-    @property
-    def first_charged(self) -> date:
+    def first_period(self, every: int) -> date:
+        """Quarters and half years start after whole free months. Years, and anything with a second fee, do not wait."""
         day = self.start
         for first, last in sorted(self.free):
             day = last + ONE_DAY if first <= day <= last else day
-        return day
+        return day if every < 12 and len(self.fees) == 1 and day.day == self.start.day else self.start
 
     @property
     def months(self) -> int | None:
@@ -56,11 +56,13 @@ class Tariff:
         main = (*(step for step in self.fees[0] if step.first < first), Step(first, amount, months))
         return replace(self, fees=(main, *self.fees[1:]), doubtful=self.doubtful or doubtful)
 
-    def with_terms_of(self, supplement: Contract, first: date) -> "Tariff":
-        """With its free periods, which start on `first` unless they say otherwise, and its dated rises."""
+    def with_terms_of(self, supplement: Contract, effective: date) -> "Tariff":
+        """With its free periods and its rises. Those without a date count from its new rate, or from `effective`."""
+        first = self.fees[0][-1].first if supplement.value("new_rate") else effective
         free = filter(None, (_free_days(period, first) for period in supplement.free_periods))
-        rises = (rise for rise in supplement.rises if rise.from_date and not supplement.value("new_rate"))
-        return replace(self, free=(*self.free, *free), rises=(*self.rises, *rises), doubtful=True)
+        rises = _rises_by_day(supplement, first)
+        kept = {day: rise for day, rise in self.rises.items() if day <= first or not rises}
+        return replace(self, free=(*self.free, *free), rises=kept | rises, doubtful=True)
 
     def charge(self, first: date, last: date) -> Decimal:
         """For these days, both included."""
@@ -89,20 +91,15 @@ class Tariff:
     def _risen(self) -> tuple[Step, ...]:
         """The main fee. Each rise builds on the rate before it, unless the contract states the rate from that day."""
         stated = {step.first: step for step in self.fees[0]}
-        rises = {day: rise for rise in self.rises for day in self._days_of(rise)}
         steps: list[Step] = []
-        for day in sorted({*stated, *rises}):
+        for day in sorted({*stated, *self.rises}):
             if day in stated:
                 steps.append(stated[day])
             elif steps:
-                was, rise = steps[-1], rises[day]
+                was, rise = steps[-1], self.rises[day]
                 amount = was.amount * (1 + rise.share) if rise.share else was.amount + (rise.amount or 0)
                 steps.append(Step(day, to_fen(min(amount, _HIGHEST_RATE)), was.months))
         return tuple(steps)
-
-    def _days_of(self, rise: Rise) -> list[date]:
-        first = rise.from_date or months_after(self.start, rise.from_month or rise.every or 12)
-        return [months_after(first, months) for months in range(0, _MOST_MONTHS, rise.every or _MOST_MONTHS)]
 
 
 def tariff_of(contract: Contract, start: date) -> Tariff | None:
@@ -118,7 +115,15 @@ def tariff_of(contract: Contract, start: date) -> Tariff | None:
     is_doubtful = any(record.doubtful for record in basis) or None in free or len(fees) > 1
     used = {step.amount / (step.months or 1) for steps in fees for step in steps}
     is_doubtful |= any(rate.amount / (rate.months or 1) not in used for rate in contract.rates if rate.amount)
-    return Tariff(start, fees, contract.rises, tuple(filter(None, free)), is_doubtful)
+    return Tariff(start, fees, _rises_by_day(contract, start), tuple(filter(None, free)), is_doubtful)
+
+
+def _rises_by_day(contract: Contract, start: date) -> dict[date, Rise]:
+    rises: dict[date, Rise] = {}
+    for rise in contract.rises:
+        first = rise.from_date or months_after(start, rise.from_month or rise.every or 12)
+        rises |= {months_after(first, months): rise for months in range(0, _MOST_MONTHS, rise.every or _MOST_MONTHS)}
+    return rises
 
 
 def _cost(steps: tuple[Step, ...], day: date, days: int, days_of_month: int) -> Decimal:

@@ -72,6 +72,10 @@ def has_any(connection: Connection, id: int) -> bool:
     return bool(connection.execute(query, {"id": id}).fetchone())
 
 
+def has(connection: Connection, id: int, key: str) -> bool:
+    return bool(connection.execute("SELECT 1 FROM decisions WHERE contract = ? AND key = ?", [id, key]).fetchone())
+
+
 def last_decided_on(connection: Connection, id: int, key: str) -> date | None:
     (at,) = connection.execute("SELECT max(at) FROM history WHERE contract = ? AND key = ?", [id, key]).fetchone()
     return datetime.fromisoformat(at).date() if at else None

@@ -23,8 +23,7 @@ _IS_INFERRED = f"link_score < {DOUBTFUL_BELOW}"
 _SELECTIONS: dict[Selection, str] = {
     "all": "1",
     "doubtful": f"doubtful OR price_doubtful OR {_IS_INFERRED}",
-    "flagged": f"""findings OR standing = 'supplement' AND parent ISNULL
-        OR id IN (SELECT contract FROM accounts WHERE {_IS_ALARMING})""",
+    "flagged": f"findings OR money_findings OR id IN (SELECT contract FROM accounts WHERE {_IS_ALARMING})",
     "payable": "direction = 'payable'",
     "receivable": "direction = 'receivable'",
     "uncounted": "counted_fen ISNULL",

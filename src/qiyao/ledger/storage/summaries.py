@@ -47,6 +47,9 @@ class Worth:
     price_doubtful: bool = False
     price_notes: str = ""
     paid: str = "0.00"
+    overpaid: str | None = None
+    money_findings: int = 0
+    """How many are open."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,8 @@ class Summary(Own):
     price_doubtful: bool
     price_notes: str
     paid: str
+    overpaid: str | None
+    money_findings: int
     our_side: Side | None
     direction: Direction | None
     party: str | None
