@@ -113,6 +113,7 @@ def test_each_period_is_due_when_the_contract_says(office, payments, first, last
         ),
         ({"rates": [{"amount": 10}]}, 3650),
         ({"total": 1000}, 12000),
+        ({"total": 4000}, 4000),
         ({"rates": [{"amount": 10000, "months": 12}]}, 10000),
     ],
 )
@@ -222,6 +223,13 @@ def test_a_supplements_shares_are_of_its_increase_or_restate_what_is_still_ahead
     assert [amount for _, amount in office.owed()] == [100, 30, 100, 100, 30]
     office.file("二.txt", **CHANGE | {"signed": "2026-07-02"}, payments=[{"trigger": "acceptance", "share": "100%"}])
     assert office.owed() == [("2026-03-10", 100), (None, 260)]
+
+
+def test_a_supplement_without_a_date_leaves_the_advance(office):
+    shares = [{"trigger": "signing", "share": "30%"}, {"trigger": "acceptance", "share": "70%"}]
+    office.file("合同.txt", **SALE | {"payments": shares, "total": 1000})
+    office.file("补充.txt", f"补充协议\n就{NUMBER}号合同减价", type="supplement", a=None, b=None, new_total=900)
+    assert office.owed() == [("2026-01-05", 300), (None, 600)]
 
 
 def test_a_renewal_has_rises_and_a_notice_of_its_own(office):

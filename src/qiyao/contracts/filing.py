@@ -22,9 +22,11 @@ _STAGES: dict[Stage, str] = {
 _LONGEST_MARK = 30
 _VERSION = re.compile(r"(?<![A-Z])V([0-9]{1,2})(?![0-9])")  # 合同v2.docx
 _CODE = r"[:为是\s]*((?=[A-Z/_-]*[0-9])[A-Z0-9][A-Z0-9/_-]{2,40})(?![年0-9])"
+_AGREEMENT = "(?:合同|协议|订单)"
+_BEFORE_AGREEMENT = f"(?<![A-Z0-9/_-])(?=[A-Z0-9/_-]{{3,41}}号{_AGREEMENT})"  # YZ-2026-04号合同
 _NUMBER_KEYS = {
-    "any": r"(?:编号|单号|合同号|协议号|NO\.?)",
-    "agreement": "(?:合同|协议|订单)编?号",
+    "any": rf"(?:编号|单号|NO\.?|{_AGREEMENT}号|{_AGREEMENT}》?[:(]|{_BEFORE_AGREEMENT})",
+    "agreement": f"{_AGREEMENT}编?号",
     "order": r"(?:(?:订|采购)单编?号|P\.?O\.?\s?NO\.?)",
 }
 _MOST_NUMBERS = 12
@@ -139,6 +141,12 @@ def months_named(contract: Contract, payment: Payment) -> list[int]:
         return []
     months = map(parse_count, re.findall("([0-9一二三四五六七八九十]+)月", named[1]))
     return [month for month in months if month and month <= 12]
+
+
+def last_date(contract: Contract) -> date | None:
+    """Where no date was read, the one at the very end of a document is mostly its own."""
+    found = re.findall(DATE, contract.document.view.text[-_LONGEST_MARK:])
+    return day if found and isinstance(day := parse_date(found[-1]), date) else None
 
 
 def arrival_day(contract: Contract) -> date | None:

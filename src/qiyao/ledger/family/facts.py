@@ -139,7 +139,8 @@ def _events(contract: Contract, type: str) -> list[Event]:
         trigger = "acceptance" if filing.is_acceptance(contract) else "delivery"
         if named and named.runs_from in _EVENT_KEYS:
             trigger = str(named.runs_from)
-        if day := day_of(named) or (signed and signed.doubted()):
+        own = signed.date if signed else filing.last_date(contract)
+        if day := day_of(named) or (Day(own, doubtful=True) if own else None):
             events.setdefault("invoice" if type == "invoice" else trigger, (day, False))
         if type == "acceptance_note" and (arrived := filing.arrival_day(contract)):
             events.setdefault("delivery", (Day(arrived, doubtful=True), False))

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.filing import dates_beside, is_for_increase, moved_payments, ordinal_beside
+from qiyao.contracts.filing import dates_beside, is_for_increase, last_date, moved_payments, ordinal_beside
 from qiyao.ledger.money.instalments import Instalment, rescaled, total_of
 from qiyao.ledger.money.periods import Day
 from qiyao.ledger.money.price import Price
@@ -46,7 +46,7 @@ def amended_instalments(
     What was due before the supplement stays as it was, unless the supplement names it.
     """
     signed = supplement.value("signing_date")
-    made = signed if isinstance(signed, date) else date.min
+    made = signed if isinstance(signed, date) else last_date(supplement) or date.min
     result, unplaced = list(current), []
     for new in (_as_share_of(increase, line, supplement) for line in stated):
         if old := _named_by_date(new, [line for line in result if line in current], supplement):
@@ -118,6 +118,9 @@ def _as_share_of(increase: Decimal, line: Instalment, supplement: Contract) -> I
 
 
 def _was_due(line: Instalment, made: date) -> bool:
+    """Where the supplement has no date, only what was due on signing."""
+    if made == date.min:
+        return bool(line.payment and line.payment.trigger == "signing")
     return bool(line.day and line.day.date < made)
 
 

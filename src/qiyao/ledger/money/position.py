@@ -21,7 +21,7 @@ from qiyao.ledger.money.instalments import (
     total_of,
 )
 from qiyao.ledger.money.periods import ONE_DAY, Day, day_of
-from qiyao.ledger.money.price import Price, amended_price, before_supplements, price_of, sum_over
+from qiyao.ledger.money.price import Price, agreeing_with_total, amended_price, before_supplements, price_of, sum_over
 from qiyao.ledger.money.tariff import Step, Tariff, tariff_of
 from qiyao.ledger.money.term import Term, amended_term, renewals, term_of
 from qiyao.ledger.storage.payments import PaymentMade
@@ -99,7 +99,8 @@ class _Deal:
     def __init__(self, family: Family) -> None:
         self.contract = contract = family.contract
         self.term = term_of(contract)
-        self.tariff = tariff_of(contract, self.term.start.date) if self.term.start else None
+        tariff = tariff_of(contract, self.term.start.date) if self.term.start else None
+        self.tariff = agreeing_with_total(tariff, contract, self.term)
         documents = [change.document for change in family.changes]
         self.price = before_supplements(price_of(contract, self.term, self.tariff), contract, documents)
         self.events = _events(contract, family.events)
@@ -145,6 +146,8 @@ class _Deal:
             return amendments.adding_up(repayments, self.price, self.is_amended)
         if periodic and self.price.counted:
             singles, periodic = _with_first_periods_paid_singly(singles, periodic, self.price.counted)
+            if total_of(singles + periodic) != self.price.counted:
+                periodic = [replace(line, doubtful=True) for line in periodic]
         lines = amendments.adding_up(singles + periodic, self.price, self.is_amended or bool(periodic))
         return lines + list(self._open_ended()) + list(self._renewed())
 

@@ -47,6 +47,17 @@ def sum_over(term: Term, tariff: Tariff | None) -> Decimal | None:
     return tariff.charge(tariff.start, term.end.date)
 
 
+def agreeing_with_total(tariff: Tariff | None, contract: Contract, term: Term) -> Tariff | None:
+    """If the rate makes the stated total only as that of another period, its period was misread."""
+    total = contract.total and contract.total.value
+    if not tariff or len(tariff.fees[0]) > 1 or total in (None, sum_over(term, tariff), tariff.fees[0][0].amount):
+        return tariff
+    first, amount, _ = tariff.fees[0][0]
+    others = (tariff.with_rate(first, amount, months, doubtful=True) for months in (1, 3, 6, 12))
+    is_decided = any("months" in rate.decided for rate in contract.rates)
+    return tariff if is_decided else next((other for other in others if sum_over(term, other) == total), tariff)
+
+
 def price_of(contract: Contract, term: Term, tariff: Tariff | None) -> Price:
     """As the agreement itself sets it."""
     price = _stated_price(contract, term, tariff)
