@@ -5,7 +5,7 @@ from typing import Any
 from qiyao.contracts.checks import with_findings
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.decisions import apply_decisions, with_statuses
-from qiyao.contracts.filing import kind_of, type_of
+from qiyao.contracts.filing.titles import kind_of, type_of
 from qiyao.document import bare
 from qiyao.ledger.accounts import record_accounts
 from qiyao.ledger.counterparties import record_signers

@@ -7,8 +7,8 @@ from typing import Literal
 
 from rapidfuzz.distance import Levenshtein
 
-from qiyao.contracts import filing
 from qiyao.contracts.contract import Contract
+from qiyao.contracts.filing import marks, titles
 from qiyao.document import bare
 from qiyao.ledger.money.periods import Day, day_of
 from qiyao.schema.specs import AGREEMENTS
@@ -50,7 +50,7 @@ class Facts:
     events: list[Event]
     payment_terms: str
     """A digest, or empty if it has none. An order without its own follows its framework's."""
-    stage: filing.Stage
+    stage: marks.Stage
     version: int
     is_scan: bool
     length: int
@@ -87,11 +87,11 @@ def facts_of(id: int, contract: Contract) -> Facts:
     def codes(*spellings: str | None) -> list[str]:
         return keys(*(bare(spelling or "").translate(_LOOK_ALIKES) for spelling in spellings))
 
-    type, wording = filing.type_of(contract), bare(contract.text)
+    type, wording = titles.type_of(contract), bare(contract.text)
     cited = codes(text("cited_number"), text("amends"))
     if type not in AGREEMENTS:
-        cited = codes(*cited, *filing.quoted_numbers(contract, "agreement"))
-    of_order = codes(*filing.quoted_numbers(contract, "order")[:1]) if type == "order" else []
+        cited = codes(*cited, *marks.quoted_numbers(contract, "agreement"))
+    of_order = codes(*marks.quoted_numbers(contract, "order")[:1]) if type == "order" else []
     numbers = codes(text("contract_number"), *(span.text for span in contract.mentions("contract_number")), *of_order)
     cited = [number for number in cited if number not in of_order]
     total = contract.total.value if contract.total else None
@@ -102,7 +102,7 @@ def facts_of(id: int, contract: Contract) -> Facts:
         numbers=[number for number in numbers if number not in cited],
         has_own_number=type in ("contract", "framework") or bool(cited or of_order),
         cited_numbers=cited,
-        quoted_numbers=[key for key in codes(*filing.quoted_numbers(contract)) if key not in numbers + cited],
+        quoted_numbers=[key for key in codes(*marks.quoted_numbers(contract)) if key not in numbers + cited],
         title=bare(text("title") or "") or None,
         cited_title=bare(text("cited_title") or "") or None,
         signed=text("signing_date") or text("event_date"),
@@ -112,8 +112,8 @@ def facts_of(id: int, contract: Contract) -> Facts:
         quantities=[json_value(item.quantity) for item in contract.items[:20]],
         events=_events(contract, type),
         payment_terms=_digest(str([p.values_to_json() for p in contract.payments])) if contract.payments else "",
-        stage=filing.stage_of(contract),
-        version=filing.version_number(contract),
+        stage=marks.stage_of(contract),
+        version=marks.version_number(contract),
         is_scan=contract.document.confidence(0, len(contract.text)) < 1,
         length=len(wording),
         digest=_digest(wording),
@@ -136,13 +136,13 @@ def _events(contract: Contract, type: str) -> list[Event]:
     }
     if type in ("invoice", "acceptance_note"):
         named, signed = contract.answer("event_date"), day_of(contract.signing_date)
-        trigger = "acceptance" if filing.is_acceptance(contract) else "delivery"
+        trigger = "acceptance" if titles.is_acceptance(contract) else "delivery"
         if named and named.runs_from in _EVENT_KEYS:
             trigger = str(named.runs_from)
-        own = signed.date if signed else filing.last_date(contract)
+        own = signed.date if signed else marks.last_date(contract)
         if day := day_of(named) or (Day(own, doubtful=True) if own else None):
             events.setdefault("invoice" if type == "invoice" else trigger, (day, False))
-        if type == "acceptance_note" and (arrived := filing.arrival_day(contract)):
+        if type == "acceptance_note" and (arrived := marks.arrival_day(contract)):
             events.setdefault("delivery", (Day(arrived, doubtful=True), False))
     return [(trigger, day.date.isoformat(), day.doubtful, entered) for trigger, (day, entered) in events.items()]
 

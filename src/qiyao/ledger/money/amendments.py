@@ -5,7 +5,8 @@ from datetime import date
 from decimal import Decimal
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.filing import dates_beside, is_for_increase, last_date, moved_payments, ordinal_beside
+from qiyao.contracts.filing.marks import last_date
+from qiyao.contracts.filing.timing import dates_beside, is_for_increase, moved_payments, ordinal_beside
 from qiyao.ledger.money.instalments import Instalment, rescaled, total_of
 from qiyao.ledger.money.periods import Day
 from qiyao.ledger.money.price import Price

@@ -12,9 +12,10 @@ from qiyao.contracts.field import DOUBTFUL_BELOW
 from qiyao.errors import DamagedError
 from qiyao.ledger.entry import load_stored
 from qiyao.ledger.money.allocation import Account
+from qiyao.ledger.money.deal import Change, Family
 from qiyao.ledger.money.findings import money_findings
 from qiyao.ledger.money.periods import Day
-from qiyao.ledger.money.position import Change, Family, Position, orphan_position, position_of
+from qiyao.ledger.money.position import Position, orphan_position, position_of
 from qiyao.ledger.storage import balances, contracts, decisions, dues, filings, payments, summaries
 from qiyao.ledger.storage.balances import UNPAID, Part
 from qiyao.ledger.storage.connection import Connection

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.filing import Billing, billing_of, months_named
+from qiyao.contracts.filing.timing import Billing, billing_of, months_named
 from qiyao.contracts.records import Payment
 from qiyao.ledger.money.periods import ONE_DAY, Day, counted_back, day_of, month_end, months_after, on_day, period_end
 from qiyao.ledger.money.price import Price

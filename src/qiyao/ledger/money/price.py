@@ -7,7 +7,8 @@ from typing import Any
 
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import Field
-from qiyao.contracts.filing import kind_of, stated_currency, type_of
+from qiyao.contracts.filing.marks import names_its_currency, stated_currency
+from qiyao.contracts.filing.titles import kind_of, type_of
 from qiyao.ledger.money.tariff import Tariff, to_fen
 from qiyao.ledger.money.term import Term
 from qiyao.values import parse_amount
@@ -146,7 +147,7 @@ def _price(contract: Contract, field: Field[Any] | None, basis: str) -> Price:
 def _currency(contract: Contract, field: Field[Any] | None) -> str:
     """A figure without a currency is read as 人民币, so one that the contract names elsewhere goes before that."""
     beside = field.currency if field else None
-    if field and beside and (beside != "CNY" or field.origin == "person"):
+    if field and beside and (beside != "CNY" or field.origin == "person" or names_its_currency(contract, field)):
         return beside
     return str(contract.value("currency") or stated_currency(contract) or "CNY")
 
