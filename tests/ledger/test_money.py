@@ -45,6 +45,23 @@ def test_periods_follow_the_civil_code(office, signed, parts, due):
     assert office.owed() == [(due, 100)]
 
 
+@pytest.mark.parametrize(
+    ("read", "part", "typed", "due"),
+    [
+        ({"days": 10}, "months", "6", "2026-09-14"),  # the 12th is a Saturday
+        ({"days": 30}, "months", "1", "2026-04-02"),
+        ({"days": 30, "months": 1}, "months", "4", "2026-07-02"),
+        ({"days": 30, "months": 1}, "days", "45", "2026-04-16"),
+    ],
+)
+def test_a_corrected_delay_holds_when_the_payment_is_then_confirmed(office, read, part, typed, due):
+    office.file("合同.txt", total=100, signed="2026-03-02", payments=[{"trigger": "signing", **read}])
+    office.decide(1, f"payments/1/{part}", typed)
+    assert office.owed() == [(due, 100)]
+    office.decide(1, "payments/1", action="confirm")
+    assert office.owed() == [(due, 100)]
+
+
 def test_a_date_past_the_announced_holidays_says_so(office):
     office.file("合同.txt", total=100, signed="2060-03-01", payments=[{"trigger": "signing", "days": 30}])
     assert "尚未公布" in office.ledger.due(today=date(2060, 3, 1))[0].what

@@ -190,7 +190,8 @@ def import_table(
             + (f"（× {mapped.scale:,}）" if mapped.scale > 1 else "")
         )
     if result.ambiguities:
-        refuse("\n".join([*result.ambiguities, "台账没有改动"]))
+        how = "指明一列用 --column 列名或序号=项目，如 --column 日期=签订日期；收付款记录用 --kind payments"
+        refuse("\n".join([*result.ambiguities, how, "台账没有改动"]))
     listing = Listing[outcome.ImportedRow]("导入结果", outcome.WIDTHS, json_value, lambda row: [outcome.shown_row(row)])
     listing.deliver(result.rows, format, output)
     for note in result.notes:

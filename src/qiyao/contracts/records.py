@@ -109,7 +109,7 @@ class Payment(Record):
     """This payment's own, where the contract gives a running total or "the rest"."""
     amount = _Part[Decimal | None]()
     months = _Part[int | None]()
-    """The delay, where it is given in months. `days` then counts 30 for each."""
+    """The delay, where it is given in months. `days` then counts 30 for each. Other `days` follow the months."""
     every = _Part[int | None]()
     """In months, for a periodic payment."""
     day = _Part[int | None]()
@@ -118,6 +118,10 @@ class Payment(Record):
     """It is paid ahead of its trigger, by the delay if there is one."""
     from_month_end = _Part[bool | None]()
     """月结: the delay runs from the end of the trigger's month."""
+
+    @property
+    def days_repeat_months(self) -> bool:
+        return bool(self.months) and self.days == 30 * (self.months or 0)
 
     @property
     def delay(self) -> Duration | None:

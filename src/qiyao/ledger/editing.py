@@ -7,7 +7,7 @@ from qiyao.contracts.contract import Contract
 from qiyao.contracts.decisions import apply_decisions
 from qiyao.contracts.field import Field, nowhere
 from qiyao.contracts.finding import FINDINGS
-from qiyao.contracts.records import RECORD_TYPES, Record
+from qiyao.contracts.records import RECORD_TYPES, Payment, Record
 from qiyao.errors import ConflictError, InvalidValueError, LedgerError, NotFoundError
 from qiyao.ledger.entry import load_entry, load_stored
 from qiyao.ledger.money.paying import set_paid_total
@@ -149,7 +149,8 @@ class _Editor:
             raise LedgerError(f"没有 {self.decision.key} 这一项")
         if self.decision.action != "remove":
             labels = [label] if label else kind.parts
-            record = record.with_fields({part: self._decided_part(record, part) for part in labels})
+            parts = {part: self._decided_part(record, part) for part in labels}
+            record = record.with_fields(_outdated_by(parts, record) | parts)
         decisions.save_record(self.connection, self.id, self.decision.action, record, self.contract.document)
         return record.key
 
@@ -182,6 +183,15 @@ class _Editor:
         else:
             decisions.delete(self.connection, self.id, finding.key)
         return finding.message
+
+
+def _outdated_by(parts: dict[str, Field[Any]], record: Record) -> dict[str, Field[Any]]:
+    """A delay that was read in months also stands as days. A new value for one of the two clears the other."""
+    if isinstance(record, Payment) and record.days_repeat_months:
+        for changed, other in ("days", "months"), ("months", "days"):
+            if changed in parts and parts[changed].value not in (None, record.value(changed)):
+                return {other: Field.of(record.parts[other], None, nowhere(1.0), "person")}
+    return {}
 
 
 def state_of(contract: Contract, key: str) -> Any:

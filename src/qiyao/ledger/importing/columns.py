@@ -230,15 +230,15 @@ def _ambiguities(kind: Kind, columns: list[Column], stated: dict[int, str | None
         same = [column for column in columns if column.target == target]
         if len(same) > 1 and target not in (OWN, IGNORED, _JOINED):
             listed = "和".join(f"第 {column.number} 列“{column.header}”" for column in same)
-            found.append(f"{listed}都像{name}。请指明用哪一列，如 --column {same[0].number}={name}")
+            found.append(f"{listed}都像{name}。请只留一列作{name}，其余的指明为别的项目或忽略")
     targets = {column.target for column in columns}
     for column in columns:
         is_bare_date = _name(column.header) in ("日期", "时间") and not stated[column.number - 1]
         if kind == "contracts" and is_bare_date and "signing_date" not in targets:
-            how = f"--column {column.header}=签订日期；若这是付款记录，请用 --kind payments"
-            found.append(f"看不出“{column.header}”这一列是签订日期、到期日还是付款日期。请指明，如 {how}")
+            how = "请指明这一列；若这是付款记录，请把表的种类指明为收付款记录"
+            found.append(f"看不出“{column.header}”这一列是签订日期、到期日还是付款日期。{how}")
     if kind == "payments" and not ("date" in targets and targets & {"amount", "received"}):
-        found.append("付款记录要有日期和金额两列。请用 --column 列名=收付款日期 或 --column 列名=收付款金额 指明")
+        found.append("付款记录要有日期和金额两列。请指明哪一列是收付款日期，哪一列是收付款金额")
     return found
 
 

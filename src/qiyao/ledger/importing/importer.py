@@ -35,7 +35,7 @@ def import_sheets(
     alike = [(sheet, layout) for sheet, layout in layouts if layout and _headers(layout) == _headers(first)]
     skipped = [sheet.name for sheet, layout in layouts if sheet.rows and (sheet, layout) not in alike]
     notes = [problem.message(name) for sheet, _ in alike for problem in sheet.problems]
-    notes += [f"工作表 {'、'.join(skipped)} 的表头不同，没有导入。可用 --sheet 单独导入"] if skipped else []
+    notes += [f"工作表 {'、'.join(skipped)} 的表头不同，没有导入。可以指明工作表，单独导入"] if skipped else []
     result = Imported(first.kind, False, first.columns, TARGETS[first.kind], _ambiguities(first, current), [], notes)
     if result.ambiguities:
         return result

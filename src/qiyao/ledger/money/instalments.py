@@ -103,10 +103,10 @@ def rescaled(instalment: Instalment, price: Price) -> Instalment:
     )
 
 
-def _delay(payment: Payment) -> Duration | None:
-    """`days` shows 30 for each month. Where it shows something else, a person has changed one of the two."""
-    days_decide = payment.days and "days" in payment.decided and payment.days != 30 * (payment.months or 0)
-    return Duration(payment.months, "month") if payment.months and not days_decide else payment.delay
+def _delay(payment: Payment) -> list[Duration]:
+    """Its months and then its days, as in 满一年后10日内. Empty if there is none."""
+    months = [Duration(payment.months, "month")] if payment.months else []
+    return [*months, payment.delay] if payment.delay and not payment.days_repeat_months else months
 
 
 def _day_of(payment: Payment, trigger: Day | None) -> Day | None:
@@ -116,12 +116,12 @@ def _day_of(payment: Payment, trigger: Day | None) -> Day | None:
         return None
     delay = _delay(payment)
     if payment.before:
-        return counted_back(trigger, delay) if delay else trigger
+        return counted_back(trigger, *delay) if delay else trigger
     if payment.day and not delay:  # 到货次月15日前
         return trigger._replace(date=on_day(months_after(trigger.date, 1), payment.day), doubtful=True)
     if payment.from_month_end:
         trigger = trigger._replace(date=month_end(trigger.date))
-    return period_end(trigger, delay) if delay else trigger
+    return period_end(trigger, *delay) if delay else trigger
 
 
 def _day_in_period(payment: Payment, billing: Billing | None, start: date, end: date) -> Day | None:
@@ -134,11 +134,11 @@ def _day_in_period(payment: Payment, billing: Billing | None, start: date, end: 
     if not (delay := _delay(payment)):
         return Day(end if billing in ("at_end", "in_arrears") else start, doubtful=not billing and not payment.before)
     if billing == "ahead" or (payment.before and billing != "at_start"):
-        return counted_back(Day(start), delay)
+        return counted_back(Day(start), *delay)
     if billing == "at_end":
-        return counted_back(Day(end, doubtful=True), delay)
+        return counted_back(Day(end, doubtful=True), *delay)
     # 每期前5日内 counts from the period's first day, and so from the end of the period before.
-    return period_end(Day(end if billing == "in_arrears" else start - ONE_DAY, doubtful=not billing), delay)
+    return period_end(Day(end if billing == "in_arrears" else start - ONE_DAY, doubtful=not billing), *delay)
 
 
 def _named_day(day: int, billing: Billing, start: date, end: date) -> date:
@@ -173,4 +173,6 @@ def _describe(payment: Payment, day: Day | None) -> str:
         return name
     if payment.trigger in ("date", "other"):
         return f"{name}（付款时间见原文）"
-    return f"{name}（{TRIGGERS[payment.trigger]}{'前' if payment.before else '后'}{_delay(payment) or ''}）"
+    return (
+        f"{name}（{TRIGGERS[payment.trigger]}{'前' if payment.before else '后'}{'又'.join(map(str, _delay(payment)))}）"
+    )

@@ -45,18 +45,18 @@ def month_end(day: date) -> date:
     return on_day(day, 31)
 
 
-def period_end(event: Day, length: Duration) -> Day | None:
+def period_end(event: Day, *lengths: Duration) -> Day | None:
     """The event's day is not counted, and an end on a day off moves to the next working day."""
-    if not (last := _shifted(event.date, length, 1)):
+    if not (last := _shifted_by_all(event.date, lengths, 1)):
         return None
     while not is_working_day(last):
         last += ONE_DAY
     return Day(last, event.doubtful, event.approximate or last.year > _last_announced_year())
 
 
-def counted_back(event: Day, length: Duration) -> Day | None:
+def counted_back(event: Day, *lengths: Duration) -> Day | None:
     """It stays as it falls, since a later day would be too late."""
-    first = _shifted(event.date, length, -1)
+    first = _shifted_by_all(event.date, lengths, -1)
     return event._replace(date=first) if first else None
 
 
@@ -64,9 +64,15 @@ def is_working_day(day: date) -> bool:
     return day not in _days_off(day.year)
 
 
-def _shifted(day: date, length: Duration, sign: int) -> date | None:
-    if length.days > _LONGEST_DAYS:
+def _shifted_by_all(day: date, lengths: tuple[Duration, ...], sign: int) -> date | None:
+    if sum(length.days for length in lengths) > _LONGEST_DAYS:
         return None
+    for length in lengths:
+        day = _shifted(day, length, sign)
+    return day
+
+
+def _shifted(day: date, length: Duration, sign: int) -> date:
     if length.unit == "day":
         return day + timedelta(sign * length.count)
     if length.unit != "working_day":
