@@ -32,6 +32,7 @@ def every(period, words="", **parts):
     [
         ("2026-03-02", {"days": 10}, "2026-03-12"),
         ("2026-01-31", {"months": 3, "days": 90}, "2026-04-30"),
+        ("2026-03-02", {"months": 12, "days": 365}, "2027-03-02"),
         ("2026-09-24", {"days": 7}, "2026-10-08"),  # National Day
         ("2026-09-30", {"days": 10}, "2026-10-10"),  # a working Saturday
         ("2026-09-29", {"days": 4, "working_days": True}, "2026-10-10"),
@@ -51,6 +52,7 @@ def test_periods_follow_the_civil_code(office, signed, parts, due):
         ({"days": 10}, "months", "6", "2026-09-14"),  # the 12th is a Saturday
         ({"days": 30}, "months", "1", "2026-04-02"),
         ({"days": 30, "months": 1}, "months", "4", "2026-07-02"),
+        ({"days": 365, "months": 12}, "months", "4", "2026-07-02"),
         ({"days": 30, "months": 1}, "days", "45", "2026-04-16"),
     ],
 )

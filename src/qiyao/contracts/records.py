@@ -109,7 +109,7 @@ class Payment(Record):
     """This payment's own, where the contract gives a running total or "the rest"."""
     amount = _Part[Decimal | None]()
     months = _Part[int | None]()
-    """The delay, where it is given in months. `days` then counts 30 for each. Other `days` follow the months."""
+    """The delay, where it is given in months. Unless `days` just repeat it, they follow the months."""
     every = _Part[int | None]()
     """In months, for a periodic payment."""
     day = _Part[int | None]()
@@ -121,7 +121,11 @@ class Payment(Record):
 
     @property
     def days_repeat_months(self) -> bool:
-        return bool(self.months) and self.days == 30 * (self.months or 0)
+        """Whether `days` is the same delay again: 90 for three months, or 365 for a year."""
+        months = self.months or 0
+        years, odd_months = divmod(months, 12)
+        spellings = [Duration(months, "month")] + ([] if odd_months else [Duration(years, "year")])
+        return months > 0 and any(self.days == length.days for length in spellings)
 
     @property
     def delay(self) -> Duration | None:
