@@ -43,6 +43,8 @@ class Statement:
     note: str
     paid: Decimal
     unpaid: Decimal
+    overpaid: Decimal | None
+    """What was paid beyond the amount that counts."""
     instalments: list[Due]
     payments_made: list[PaymentMade]
 
@@ -55,7 +57,10 @@ class Settling(schemas.Schema):
 
 
 def _statement(entry: Entry) -> Response:
-    return as_json({name: getattr(entry, name) for name in Statement.__annotations__})
+    asked = sum((line.amount for line in entry.instalments if line.amount), Decimal("0.00"))
+    overpaid = entry.paid - max(asked, entry.counted.amount) if entry.counted else Decimal(0)
+    stated = {name: getattr(entry, name) for name in Statement.__annotations__ if name != "overpaid"}
+    return as_json(stated | {"overpaid": overpaid if overpaid > 0 else None})
 
 
 @router.get("/due", response_model=calendar.Dues)

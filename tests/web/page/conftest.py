@@ -44,6 +44,7 @@ class Tab:
     address: str
 
     def open(self, screen):
+        self.page.goto("about:blank")  # or the screen before could be taken for this one
         self.page.goto(f"{self.address}#{screen}")
         expect(self.page.locator("main:not([inert]) > *")).to_be_visible()
         return self

@@ -66,3 +66,16 @@ def test_an_own_column_is_shown_and_filtered_and_the_address_keeps_the_filter(ta
     expect(colleague.main).to_contain_text("共 1 份")
     colleague.click("去掉条件：经办人")
     expect(colleague.main).to_contain_text("共 2 份")
+
+
+def test_a_filter_takes_amounts_and_currencies_as_a_clerk_writes_them(tab):
+    tab.open("ledger").click("筛选")
+    tab.dialog.get_by_label("币种").press_sequentially("人民币")
+    tab.dialog.get_by_label("金额不低于").press_sequentially("39.86万")
+    tab.dialog.get_by_label("金额不高于").press_sequentially("很多")
+    tab.press("Enter")
+    expect(tab.dialog).to_contain_text("“很多”读不成金额")
+    tab.dialog.get_by_label("金额不高于").fill("398,600")
+    tab.press("Enter")
+    expect(tab.main).to_contain_text("共 1 份")
+    expect(tab.line("工业阀门采购合同")).to_be_visible()

@@ -44,6 +44,17 @@ def test_a_due_line_is_marked_paid_where_it_stands_and_that_can_be_undone(tab, s
     expect(tab.main).to_contain_text("还没有登记过")
 
 
+def test_a_slip_in_a_payments_amount_or_year_is_pointed_out(tab):
+    tab.open("due").line(ADVANCE).get_by_role("button", name="记为已付").click()
+    expect(tab.dialog).to_contain_text("HL-CG-2025-0417")
+    tab.type("1195800")
+    tab.press("Tab")
+    tab.type("2052-05-06")
+    tab.press("Enter")
+    expect(tab.page.get_by_role("alert")).to_contain_text("比合同金额多 797,200.00，日期 2052-05-06 还没有到")
+    expect(tab.open("review/1?tab=payments").page.locator(".padded")).to_contain_text("已付的比合同金额多 797,200.00")
+
+
 def test_a_payment_that_a_colleague_has_just_entered_is_not_entered_twice(tab, new_tab, server):
     colleague = new_tab()
     for one in tab, colleague:

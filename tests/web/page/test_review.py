@@ -48,6 +48,53 @@ def test_a_choice_is_saved_only_by_enter(review, server):
     assert server.history(1) == [("修改", "tax_included")]
 
 
+@pytest.mark.parametrize("typed", ["asdf", "无"])
+def test_what_is_typed_into_a_choice_is_refused_or_taken_and_never_passed_over(review, server, typed):
+    kind = review.row("kind")
+    review.choose("kind")
+    review.press("e")
+    expect(kind.get_by_role("textbox")).to_have_value("买卖")
+    review.type(typed)
+    review.press("Enter")
+    expect(kind).to_contain_text(f"“{typed}”读不成合同类型")
+    assert server.history(1) == []
+    review.compose("fuwu", "服务")
+    expect(kind.get_by_role("radio", checked=True)).to_have_value("服务")
+    kind.get_by_text("运输", exact=True).last.click()
+    review.press("Enter")
+    expect(kind).to_contain_text("运输已修改")
+
+
+def test_several_choices_are_ticked(review, server):
+    row = review.row("dispute_method")
+    review.type("/争议解决方式")
+    review.press("Enter", "e", "Delete")
+    row.get_by_role("checkbox", name="协商").check()
+    row.get_by_role("checkbox", name="仲裁").check()
+    review.press("Enter")
+    expect(row).to_contain_text(re.compile("协商.仲裁已修改|仲裁.协商已修改"))
+
+
+def test_words_that_chose_no_related_contract_are_refused(review, server):
+    review.choose("parent")
+    review.type("没有这份")
+    review.click("保存")
+    expect(review.row("parent")).to_contain_text("“没有这份”读不成")
+
+
+def test_a_search_that_finds_no_row_says_so_and_keeps_the_keys(review, server):
+    review.choose("title")
+    review.type("/没这项")
+    review.press("Enter", "Delete")
+    expect(review.main).to_contain_text("没有叫这个名字的项目")
+    expect(review.page.get_by_role("searchbox")).to_be_focused()
+    review.press("Control+a")
+    review.type("租金")
+    review.press("Enter")
+    expect(review.page.locator(".row.chosen")).to_have_text("添加定期费用")
+    assert server.history(1) == []
+
+
 def test_typed_text_outlasts_another_row_a_reload_and_a_failed_request(review, server):
     place = review.row("signing_place")
     review.choose("signing_place")

@@ -18,6 +18,7 @@ def test_an_older_tab_does_not_undo_a_colleagues_change(tab, new_tab, server):
     tab.press("Enter")
     expect(tab.page.get_by_role("alert")).to_contain_text("连不上")
     tab.press("Enter")
+    expect(tab.page.locator(".entries li", has_text="恒澜二公司")).to_be_visible()
     expect(tab.page.get_by_label("项目的类型")).to_be_visible()
     settings = server.api.get("settings").json()
     assert (settings["columns"][-1], settings["our_names"][-1]) == ("项目", "恒澜二公司")

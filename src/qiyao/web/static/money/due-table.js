@@ -17,19 +17,28 @@ import { askForPayment, payingWord } from "./pay-dialog.js";
 export function dueTable(lines, showChange) {
   /** @param {Line} line */
   const action = ({ kind, contract, key }) => {
-    const pay = () => askForPayment({ id: contract.id, title: titleOf(contract) }, key, showChange);
+    const pay = () =>
+      askForPayment({ id: contract.id, title: `${titleOf(contract)} · ${whose(contract)}` }, key, showChange);
     return kind === "payment" && button(`记为已${payingWord(contract.direction)}`, pay, "small");
   };
   return table(
     [
       { header: "日期", cell: ({ date }) => dueDay(date), style: "day" },
       { header: "事项", cell: matter, style: "matter" },
-      { header: "合同", cell: ({ contract }) => [contractLink(contract), h("small", contract.counterparty)] },
+      { header: "合同", cell: ({ contract }) => [contractLink(contract), h("small", whose(contract))] },
       { header: "金额", cell: amount, style: "number" },
       { header: "", cell: action, style: "actions" },
     ],
     lines,
   );
+}
+
+/**
+ * The number tells one supplier's orders apart, which all have the same title.
+ * @param {Api<"Overview">} contract
+ */
+function whose({ counterparty, number }) {
+  return [counterparty, number].filter(Boolean).join(" · ");
 }
 
 /** @param {string | null} date */

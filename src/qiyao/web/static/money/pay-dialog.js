@@ -98,11 +98,16 @@ async function pay(seen, payment, noteSeen) {
  * @param {string} who
  * @param {() => unknown} showChange
  */
-function offerUndo({ id, payments_made, currency }, who, showChange) {
+function offerUndo({ id, payments_made, currency, overpaid }, who, showChange) {
   const made = payments_made.reduce((last, one) => (one.id > last.id ? one : last));
   const undo = async () => {
     await remove(`contracts/${id}/payments/${made.id}`, { who });
     await showChange();
   };
-  toast(`已登记 ${money(made.amount, currency)}`, "good", button("撤销", undo));
+  const doubts = [
+    overpaid && `合计已比合同金额多 ${money(overpaid, currency)}`,
+    made.date && made.date > today() && `日期 ${made.date} 还没有到`,
+  ].filter(Boolean);
+  const message = [`已登记 ${money(made.amount, currency)}`, ...doubts].join("，");
+  toast(message, doubts.length ? "bad" : "good", button("撤销", undo));
 }

@@ -7,7 +7,7 @@ import { openDialog } from "./dialog.js";
 import { icon } from "./icon.js";
 
 /** @typedef {import("../lib/api.js").Query} Query */
-/** @typedef {{name: string, type?: string, choices?: Record<string, string>}} Condition */
+/** @typedef {{name: string, type?: string, example?: string, choices?: Record<string, string>}} Condition */
 
 const OWN = "where.";
 /** @type {Record<string, Condition>} */
@@ -17,13 +17,13 @@ const CONDITIONS = {
   standing: { name: "合同状态" },
   document_type: { name: "文件类型" },
   kind: { name: "合同类型" },
-  currency: { name: "币种" },
+  currency: { name: "币种", example: "美元" },
   signed_from: { name: "签订不早于", type: "date" },
   signed_to: { name: "签订不晚于", type: "date" },
-  min_amount: { name: "金额不低于", type: "number" },
+  min_amount: { name: "金额不低于", example: "10万" },
   ends_from: { name: "到期不早于", type: "date" },
   ends_to: { name: "到期不晚于", type: "date" },
-  max_amount: { name: "金额不高于", type: "number" },
+  max_amount: { name: "金额不高于", example: "10万" },
 };
 
 /** @param {string} key */
@@ -32,11 +32,12 @@ function isFilter(key) {
 }
 
 /**
- * The address's conditions, as the API takes them.
+ * Conditions as the API takes them: by default, the address's.
+ * @param {Record<string, string>} [query]
  * @returns {Query}
  */
-export function apiFilters() {
-  const given = Object.entries(currentAddress().query).filter(([key, value]) => value && isFilter(key));
+export function apiFilters(query = currentAddress().query) {
+  const given = Object.entries(query).filter(([key, value]) => value && isFilter(key));
   const where = given.flatMap(([key, value]) => (key.startsWith(OWN) ? `${key.slice(OWN.length)}=${value}` : []));
   return { ...Object.fromEntries(given.filter(([key]) => !key.startsWith(OWN))), ...(where.length ? { where } : {}) };
 }
@@ -94,7 +95,7 @@ export class Filters {
     const body = h("div.form-grid", labels, companySuggestions(fields[0].control));
     const submit = async () => {
       const changes = Object.fromEntries(fields.map(({ key, control }) => [key, control.value.trim()]));
-      if (changes.counterparty) await get("contracts", { counterparty: changes.counterparty, limit: 0 }); // or why not
+      await get("contracts", { ...apiFilters(changes), limit: 0 }); // a refusal keeps the dialog open
       await this.#apply(changes);
     };
     return openDialog({ title: "筛选", body, action: "筛选", submit, isWide: true });
@@ -105,10 +106,10 @@ export class Filters {
  * @param {Condition} condition
  * @param {string} value
  */
-function controlFor({ name, type = "text", choices }, value) {
+function controlFor({ name, type = "text", example, choices }, value) {
   if (choices) return select(name, { "": "不限", ...choices }, value);
-  const limits = { number: { min: "0", step: "0.01" }, date: { max: "9999-12-31" } }[type];
-  return h("input", { type, value, autocomplete: "off", ...limits });
+  const limits = type === "date" && { max: "9999-12-31" };
+  return h("input", { type, value, placeholder: example ? `如 ${example}` : "", autocomplete: "off", ...limits });
 }
 
 /** @param {HTMLInputElement | HTMLSelectElement} input */

@@ -1,5 +1,5 @@
 // An editor for each type of value. None of them saves: that takes Enter or a click on 保存.
-import { h } from "../lib/dom.js";
+import { h, isComposing } from "../lib/dom.js";
 import { contractPicker } from "../parts/contract.js";
 import { iconButton, select } from "../parts/controls.js";
 
@@ -24,7 +24,6 @@ const CURRENCIES = {
   MOP: "澳门元",
 };
 const BARE_NUMBER = /^-?[\d,]*\.?\d+$/;
-let choiceGroups = 0;
 
 /**
  * What an editor starts with.
@@ -111,20 +110,45 @@ function calendarFor(input) {
 }
 
 /**
+ * What is saved is the text of its input, which a click or an arrow key fills in. So typing is never passed over.
  * @param {Row} row
  * @param {Draft} draft
  * @returns {Editor}
  */
-function choiceEditor(row, draft) {
-  const [name, chosen] = [`choice-${choiceGroups++}`, row.several ? draft.text.split("、") : [draft.text]];
-  const type = row.several ? "checkbox" : "radio";
-  const inputs = row.choices.map((value) => h("input", { type, name, value, checked: chosen.includes(value) }));
-  const labels = inputs.map((input) => h("label", input, input.value));
-  const checked = () => inputs.filter((input) => input.checked);
+function choiceEditor({ name, choices, several }, draft) {
+  const placeholder = "输入，或用 ↑ ↓ 选";
+  const input = h("input", { value: draft.text, placeholder, ariaLabel: name, autocomplete: "off" });
+  const boxes = choices.map((value) =>
+    h("input", { type: several ? "checkbox" : "radio", value, tabIndex: several ? 0 : -1 }),
+  );
+  const markTyped = () => {
+    const typed = input.value.trim().split("、");
+    for (const box of boxes) box.checked = typed.includes(box.value);
+  };
+  /** @param {string} text */
+  const enter = (text) => {
+    input.value = text;
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    if (several) return;
+    input.focus();
+    input.select();
+  };
+  const ticked = () => boxes.flatMap((box) => (box.checked ? box.value : [])).join("、");
+  for (const box of boxes) box.addEventListener("input", () => enter(several ? ticked() : box.value));
+  input.addEventListener("input", markTyped);
+  input.addEventListener("keydown", (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (!step || isComposing(event)) return;
+    event.preventDefault();
+    const current = choices.indexOf(input.value);
+    enter(choices[current < 0 ? 0 : (current + step + choices.length) % choices.length]);
+  });
+  markTyped();
+  const labels = boxes.map((box) => h("label", box, box.value));
   return {
-    element: h("div.editor.choices", { role: "group", ariaLabel: row.name }, labels),
-    input: checked()[0] ?? inputs[0],
-    read: () => ({ text: Array.from(checked(), (input) => input.value).join("、"), currency: null }),
+    element: h("div.editor.choices", input, labels),
+    input,
+    read: () => ({ text: input.value, currency: null }),
   };
 }
 
@@ -138,6 +162,6 @@ function contractEditor(draft, contract) {
   return {
     element: h("div.editor", picker.element),
     input: picker.input,
-    read: () => ({ text: picker.chosen?.value ?? draft.text, currency: null }),
+    read: () => ({ text: picker.chosen?.value ?? (picker.input.value.trim() || draft.text), currency: null }),
   };
 }

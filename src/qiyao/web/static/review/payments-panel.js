@@ -39,6 +39,7 @@ export async function paymentsPanel({ path, sheet }, showChange) {
     "div.stack.padded",
     id !== sheet.id && h("p.notice.info", "这份文件属于", owner, "，下面是那份合同的收付款。"),
     tiles,
+    statement.overpaid && h("p.notice.bad", `已${word}的比合同金额多 ${money(statement.overpaid, currency)}。`),
     note && h("p.quiet", note),
     h("h2", "各期款项"),
     instalments.length ? instalmentTable(statement, pay) : h("p.quiet", noInstalments),

@@ -8,6 +8,9 @@ import { ownerOf, sectionsOf, valueRows } from "./rows.js";
 
 /** @typedef {import("./rows.js").Row} Row */
 
+/** @type {Record<string, string>} by key: what else a person may look for a row by */
+const OTHER_NAMES = { "rates/new": "月租金 年租金 房租 物业费 服务费", total_in_figures: "合同金额 合同总价" };
+
 /** It fires `move` when a row is chosen. */
 export class RowList extends EventTarget {
   element = h("div.rows", { role: "list" });
@@ -152,7 +155,8 @@ export class RowList extends EventTarget {
       this.isEditing = false;
     }
     const children = sections.flatMap(({ name, rows }) => [this.#heading(name), ...rows.map((row) => this.#draw(row))]);
-    arrange(this.element, children.length ? children : [this.#nothing]);
+    const isFruitless = this.words && !this.#shown.some((row) => this.#hasWords(row));
+    arrange(this.element, isFruitless ? [this.#nothing, ...children] : children);
     if (hadFocus && !this.element.contains(document.activeElement)) this.#views.get(this.key)?.element.focus();
   }
 
@@ -174,7 +178,7 @@ export class RowList extends EventTarget {
 
   /** @param {Row} row */
   #hasWords(row) {
-    return `${row.name} ${row.value}`.includes(this.words);
+    return [row.name, row.value, OTHER_NAMES[row.key]].join(" ").includes(this.words);
   }
 
   /** @param {string} name */

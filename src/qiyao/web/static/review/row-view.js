@@ -166,6 +166,8 @@ function marks(row, { isSaving, draft }) {
   if (isSaving) return tag(`${typed}保存中…`);
   if (draft) return tag(`${typed}还没保存`, "bad");
   if (!row.decided || !row.is_read || row.doubtful || !["field", "record"].includes(row.kind)) return null;
-  const label = row.corrected ? "已修改" : "已确认";
+  const isOfRecord = row.kind === "record" || ownerOf(row.key) !== row.key; // of those, the sheet does not say which
+  const decision = row.corrected ? "已修改" : "已确认";
+  const label = isOfRecord ? "已核对" : decision;
   return h("span.checked", { title: label }, icon("check"), label);
 }

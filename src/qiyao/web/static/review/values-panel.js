@@ -23,9 +23,12 @@ export function valuesPanel(list, showKeys) {
     event.preventDefault();
     list.words = input.value.trim();
     list.draw();
-    const found = list.words && event.key !== "Escape" && list.firstKey;
+    const isSeeking = list.words !== "" && event.key !== "Escape";
+    // Going back to the row that was chosen before would let the next keys change it.
+    if (isSeeking && !list.firstKey) return;
+    const key = isSeeking ? list.firstKey : list.key;
     list.words = input.value = "";
-    list.choose(found || list.key);
+    list.choose(key);
   });
   const showEmpty = checkbox("显示没读到的", list.showsEmpty, (isChecked) => {
     list.showsEmpty = isChecked;

@@ -30,15 +30,14 @@ export async function settingsScreen() {
       Object.entries(settings.aliases).map(([name, full]) => alias(name, full, edit)),
     );
   };
+  /** @type {Promise<unknown>} requests go one at a time, so that no late answer shows older settings */
+  let queue = Promise.resolve();
   /** @type {Edit} */
   const edit = async (action, name, value = "") => {
-    try {
-      show(await post("settings/edits", { action, name, value }));
-      toast("已保存");
-    } catch (error) {
-      get("settings").then(show, () => {});
-      throw error;
-    }
+    const saved = queue.then(() => post("settings/edits", { action, name, value })).then(show);
+    queue = saved.catch(() => get("settings").then(show)).catch(() => {});
+    await saved;
+    toast("已保存");
   };
   show(await get("settings"));
   const columnType = select("新列的类型", COLUMN_TYPES, "text");
