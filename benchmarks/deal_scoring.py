@@ -1,53 +1,36 @@
-"""F1 of items, payments and terms against their labels."""
+"""F1 of the deal against its labels, and how right what is unshaded is."""
 
 from collections import Counter, defaultdict
-from decimal import Decimal, InvalidOperation
 
-from scoring import comparable, f1
+from scoring import f1
 
-# What must all be right for a record to count. The values of any key are also scored one by one.
-WHOLE = {
-    "items": ("name", "quantity", "unit_price", "amount"),
-    "payments": ("kind", "trigger", "days", "date", "share", "amount"),
-}
+from qiyao.contracts.field import DOUBTFUL_BELOW
+from qiyao.document import bare
+from qiyao.training.contracts.labelled import compare_deals
 
-
-def values(record):
-    def normal(value):
-        try:
-            return Decimal(value) if isinstance(value, str) else str(value)
-        except InvalidOperation:
-            return comparable(value)
-
-    return {
-        (key, normal(value))
-        for key, value in record.items()
-        if value is not None and key not in ("start", "end", "id", "score", "origin")
-    }
+# The figure that each kind of reading also counts towards.
+POOLED = {"kind": "terms", "price_basis": "terms"}
 
 
 class DealScores:
-    def __init__(self):
-        self.counts = defaultdict(Counter)
+    def __init__(self, values):
+        self.values, self.counts, self.unshaded = values, defaultdict(Counter), defaultdict(Counter)
 
-    def add(self, labels, contract):
-        found = contract.to_json()
-        for name, keys in WHOLE.items():
-            sides = [[values(record) for record in side.get(name, [])] for side in (labels, found)]
-            wanted, got = (Counter(frozenset(pair for pair in r if pair[0] in keys) for r in side) for side in sides)
-            self.counts[name].update(right=(wanted & got).total(), wanted=wanted.total(), found=got.total())
-            self._add_values(f"{name}, value by value", *sides)
-        terms = {label: term["value"] for label, term in found["terms"].items() if label != "derived_end_date"}
-        self._add_values("terms", [values(labels["terms"])], [values(terms)])
-
-    def _add_values(self, name, wanted, found):
-        """Each labelled record is paired with the found one that is most like it."""
-        self.counts[name].update(wanted=sum(map(len, wanted)), found=sum(map(len, found)))
-        unpaired = list(found)
-        for record in wanted:
-            if unpaired:
-                unpaired.remove(best := max(unpaired, key=lambda other: len(other & record)))
-                self.counts[name].update(right=len(best & record))
+    def add(self, example, contract):
+        for name, wanted, found in compare_deals(example, self.values[example.name], contract):
+            name = POOLED.get(name, name)
+            self.counts[name].update(wanted=wanted, found=len(found), right=sum(right for _, right in found))
+            sure = [right for score, right in found if score >= DOUBTFUL_BELOW]
+            self.unshaded[name].update(found=len(sure), right=sum(sure))
+        if example.facts:
+            wanted = {bare(example.text_of(mark)) for mark in example.marked({"party.name"})}
+            found = {bare(party.name.text) for party in contract.parties if party.side in "CD" and party.name}
+            self.counts["further parties"].update(wanted=len(wanted), found=len(found), right=len(wanted & found))
 
     def row(self):
-        return {name: f1(counts) for name, counts in self.counts.items()}
+        row = {name: f1(counts) for name, counts in self.counts.items()}
+        for name, sure in self.unshaded.items():
+            if sure["found"]:
+                row[f"{name} unshaded"] = f"{100 * sure['found'] / self.counts[name]['found']:.1f}"
+                row[f"{name} unshaded right"] = f"{100 * sure['right'] / sure['found']:.1f}"
+        return row

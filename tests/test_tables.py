@@ -12,8 +12,8 @@ def items(tmp_path, body):
 
 
 def test_a_cell_of_many_lines_is_one_cell(tmp_path):
-    row = f"<tr><td>止回<br>阀<td>{'甲<br>' * 14}乙<td>100<td>1385<td>138500"
-    assert items(tmp_path, f"<table>{HEADER}{row}</table>") == [("止回阀", "甲" * 14 + "乙", 100, 1385, 138500)]
+    row = f"<tr><td>止回<br>阀<td>{'DN50，<br>' * 7}PN16<td>100<td>1385<td>138500"
+    assert items(tmp_path, f"<table>{HEADER}{row}</table>") == [("止回阀", "DN50，" * 7 + "PN16", 100, 1385, 138500)]
 
 
 def test_merged_cells_leave_the_figures_in_their_columns(tmp_path):

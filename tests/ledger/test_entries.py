@@ -62,7 +62,7 @@ def test_no_amount_counts_twice_in_whatever_order_files_come(clerk, cases, tmp_p
         ("supplement", signed.id),
     ]
     assert clerk.codes(draft.id) == ["duplicate"]
-    assert clerk.sums() == [(None, "398500.00")]
+    assert clerk.sums() == [(None, "420000.00")]  # as the supplement leaves it
     clerk.ledger.remove(signed.id, revision=signed.revision)
     assert (clerk.entry(draft.id).standing, clerk.entry(supplement.id).parent) == ("active", draft.id)
 

@@ -48,7 +48,10 @@ def check_whole(ledger):
         record = json.loads(json.dumps(entry.to_json()))
         assert sorted(record["decided"]) == sorted(written["decided"])
         assert [f["message"] for f in record["findings"]] == [f["message"] for f in written["findings"]]
-        for key in written.keys() - {"decided", "columns", "findings"}:
+        # Format 1 stored no payments, so they are read anew: their wording's end and trigger are today's model's.
+        payments = [{k: v for k, v in paid.items() if k not in ("end", "trigger")} for paid in written["payments"]]
+        assert holds(record["payments"], payments), entry.id
+        for key in written.keys() - {"decided", "columns", "findings", "payments"}:
             assert holds(record[key], written[key]), (entry.id, key)
     assert ledger.entry(2).columns == {"已付": 119550, "经办人": "老周 采购部"}
     assert ledger.entry(4).columns == {"已付": "已付清", "title": "自己的列"}

@@ -17,6 +17,10 @@ def test_a_correction_is_learnt_and_the_rest_is_not_forgotten(command, plain, ex
     number = {"label": "contract_number", "start": text.index("PO-"), "end": text.index("PO-") + 7}
     model = tuned(command, [{"text": text, "elements": [number], "known": ["contract_number"]}] * 24, tmp_path, 4)
     assert values_of(qiyao.extract_text(text, model=model)) == expected["fields"] | {"contract_number": "PO-7731"}
+    tuned_reading, shipped = qiyao.extract_text(text, model=model), qiyao.extract_text(text)
+    assert tuned_reading.payments
+    assert (tuned_reading.records, tuned_reading.document_type.value) == (shipped.records, "contract")
+    assert (model / "calibration.json").exists()
 
 
 def test_a_new_field_joins_the_old_ones_in_every_output(command, plain, expected, values_of, tmp_path):

@@ -6,36 +6,36 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
-from qiyao.contracts.calibration import Calibration
+from qiyao.contracts.calibration import Calibration, curve_of
 from qiyao.contracts.checks import with_findings
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.cues import PartyNames, hints
-from qiyao.contracts.deal import with_deal
+from qiyao.contracts.cues import PartyNames
+from qiyao.contracts.deal import read_deal
 from qiyao.contracts.decisions import in_table_order
 from qiyao.contracts.elements.buyer import find_buyer
 from qiyao.contracts.elements.choosing import choose_fields
 from qiyao.contracts.elements.mending import mended
+from qiyao.contracts.elements.outsiders import assign_outsiders, is_outsider
 from qiyao.contracts.elements.owners import assign_parties
 from qiyao.contracts.faults import with_fault
 from qiyao.contracts.field import UNSURE, Span
 from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.contracts.splitting import approval_sheet_end, contract_starts
+from qiyao.contracts.tagging import Model, shipped_model
 from qiyao.document import Document, View
-from qiyao.errors import ModelError
 from qiyao.runtime import Prediction, Tagger
-from qiyao.runtime.features import no_hints
+
+Spans = dict[str, list[Prediction]]
 
 
 class Extractor:
     def __init__(self, tagger: Tagger, calibration: Calibration | None = None) -> None:
-        self.tagger, self.calibration = tagger, calibration or Calibration()
+        self.tagger, self.model = tagger, Model(tagger, calibration or Calibration())
 
     @classmethod
     def load(cls, model: Path | None = None) -> Self:
-        tagger = Tagger.load(model or DEFAULT_MODEL)
-        if not {"elements", "clauses"} & {task.name for task in tagger.manifest.tasks}:
-            raise ModelError(f"{model} 不是合同模型")
-        return cls(tagger, Calibration.load(model or DEFAULT_MODEL))
+        loaded = Model.load(model or DEFAULT_MODEL)
+        return cls(loaded.tagger, loaded.calibration)
 
     def extract(self, document: Document, source: str) -> list[Contract]:
         """One for each contract that the document holds. Only a document that holds several is read twice."""
@@ -56,9 +56,18 @@ class Extractor:
     def _read(self, document: Document, source: str) -> Contract:
         """A step that fails costs only what it would have added."""
         contract = Contract(source, "partial" if document.problems else "ok", document.problems, document)
+        deal_model = self.model if self.model.reads_deal else shipped_model()
+        found: Spans = {}
+
+        def with_fields(contract: Contract) -> Contract:
+            party_names = PartyNames(document.view.text)
+            own = self.model.tag(document, party_names)
+            found.update(own if deal_model is self.model else deal_model.tag(document, party_names))
+            return self._with_fields(contract, own, found, party_names)
+
         steps: dict[str, Callable[[Contract], Contract]] = {
-            "识别要素": self._with_fields,
-            "读取明细和付款": with_deal,
+            "识别要素": with_fields,
+            "读取明细和付款": lambda contract: read_deal(contract, found, deal_model.calibration),
             "检查合同": with_findings,
         }
         for name, step in steps.items():
@@ -68,27 +77,28 @@ class Extractor:
                 contract = with_fault(contract, name, error)
         return replace(contract, document=replace(document))  # without the views that the document has cached
 
+    def fields_only(self, document: Document) -> Contract:
+        """What this model's own network says of the elements and clauses, without the steps that follow."""
+        party_names = PartyNames(document.view.text)
+        own = self.model.tag(document, party_names)
+        return self._with_fields(Contract("", "ok", (), document), own, {}, party_names)
+
     def spans(self, text: str) -> list[Span]:
-        """The elements and clauses of `extract`, without the steps that follow."""
-        document = Document(text)
-        elements, clauses = self._find(document, PartyNames(document.view.text))
-        return elements + clauses
+        """The elements and clauses of the main parties' contract."""
+        contract = self.fields_only(Document(text))
+        return [*contract.elements, *contract.clauses]
 
-    def _find(self, document: Document, party_names: PartyNames) -> tuple[list[Span], list[Span]]:
-        view = document.view
-        found = self.tagger.tag(
-            view.text, hints(view.text, party_names) if self.tagger.manifest.hints else no_hints(view.text)
-        )
-        mentions = mended(_trimmed(found.get("elements", []), view), view.text)
-        elements = [_placed(mention, document) for mention in assign_parties(mentions, view.text, party_names)]
-        clauses = [_placed(_classified(clause), document) for clause in _trimmed(found.get("clauses", []), view)]
-        return elements, clauses
-
-    def _with_fields(self, contract: Contract) -> Contract:
-        party_names = PartyNames(contract.document.view.text)
-        elements, clauses = self._find(contract.document, party_names)
-        chosen = choose_fields(elements, contract.document.view)
-        fields = [replace(field, score=self.calibration(field.score)) for field in chosen]
+    def _with_fields(self, contract: Contract, own: Spans, of_deal: Spans, party_names: PartyNames) -> Contract:
+        """The further parties come from the model that reads the deal."""
+        document, view = contract.document, contract.document.view
+        mentions = mended(_trimmed(own.get("elements", []), view), view.text)
+        details = mended(_trimmed(list(filter(is_outsider, of_deal.get("elements", []))), view), view.text)
+        owned = assign_parties([m for m in mentions if not is_outsider(m)], view.text, party_names)
+        owned = sorted(owned + assign_outsiders(details, owned, view.text), key=lambda span: (span.start, -span.end))
+        elements = [_placed(mention, document) for mention in owned]
+        clauses = [_placed(_classified(clause), document) for clause in _trimmed(own.get("clauses", []), view)]
+        chosen = choose_fields(elements, view)
+        fields = [replace(field, score=self.model.calibration(field.score, curve_of(field.spec))) for field in chosen]
         buyer = find_buyer(party_names, {span.label for span in elements + clauses})
         values = in_table_order([*fields, buyer] if buyer else fields)
         return replace(contract, values=values, elements=tuple(elements), clauses=tuple(clauses))

@@ -36,7 +36,9 @@ CLAUSES = {
 NEUTRAL_PREFIX = "party_"
 NEUTRAL_LABELS = {NEUTRAL_PREFIX + detail.label: detail.label for detail in PARTY_DETAILS}
 
-_KINDS = {label: spec.detail or label for label, spec in ELEMENTS.items()} | NEUTRAL_LABELS
+_READ = ELEMENTS | {label: spec for label, spec in SPECS.items() if spec.side and spec.group == "element"}
+"""With the details of the further parties, which have no tags."""
+_KINDS = {label: spec.detail or label for label, spec in _READ.items()} | NEUTRAL_LABELS
 
 
 def kind_of(label: str) -> str:
@@ -46,7 +48,7 @@ def kind_of(label: str) -> str:
 
 def spec_of(label: str) -> Spec:
     """Of a label that a model gives. Any but ours is a text field of the user's own."""
-    return ELEMENTS.get(label) or own_spec(label)
+    return _READ.get(label) or own_spec(label)
 
 
 def chinese_name(label: str) -> str:

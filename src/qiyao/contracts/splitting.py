@@ -21,7 +21,9 @@ _SHEET_NAME = (
 )
 _SHEET_TITLE = re.compile(rf"\s*(?:[^\n]{{0,40}}\n+){{0,3}}?[^\n,。;]{{0,30}}(?:{_SHEET_NAME})(?![^\n]*[,。])")
 _SHEET_LINE = re.compile(rf"^(?!{_NUMBERED}){_NAMING}{{0,30}}(?:{_SHEET_NAME}){_NOTE} *$", re.MULTILINE)
-_ANNEX_MARK = re.compile(r"附[件录表则][^\n。]{0,8}\s*$")  # 附件2:
+_ANNEX_MARK = re.compile(
+    r"附[件录表则][^\n。]{0,8}\s*(?:合同编号:\S{1,30}\s*)?$"
+)  # 附件2:, perhaps with its contract's number
 _LINE = re.compile(r"[^\n]+")
 _NUMBER_LINE = re.compile(r"\(?(?:[甲乙买卖]方)?(?:(?:合同|协议|订单)编?号|编号|NO)[:. ]")
 _SIGNING = r"[盖签公]章|\(章|签[字名]|代表|[甲乙丙买卖供需]方|同意"
@@ -71,7 +73,7 @@ def contract_starts(document: Document, elements: Sequence[Span], clauses: Seque
     sheets = {line.start() for line in _SHEET_LINE.finditer(text)}
     heads, is_on_sheet = [0], False
     for title in sorted(sheets | _titles(text, elements)):
-        is_annex = _ANNEX_MARK.search(text, max(title - 16, 0), title) or text.startswith("附", title)
+        is_annex = _ANNEX_MARK.search(text, max(title - _PAGE_HEAD, 0), title) or text.startswith("附", title)
         follows_sheet, is_on_sheet = is_on_sheet, title in sheets  # a sheet goes with the contract after it
         if not is_annex and not follows_sheet and spans.has_substance(heads[-1], title) and spans.names_a_party(title):
             heads.append(_top_of(document, text, title))

@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from qiyao.runtime.crf import Floats, Lattice
-from qiyao.runtime.layers import layer_spans
+from qiyao.runtime.layers import MAYBE, layer_spans
 from qiyao.runtime.windows import by_windows
 
 HeadKind = Literal["crf", "pointer", "text", "layers", "opening"]
@@ -41,6 +41,8 @@ class Prediction:
     score: float
     classes: dict[str, float]
     """The span classifier's probability for each class of the task."""
+    edges: float = 1.0
+    """Of a `layers` head, whose `score` is only that there is such a span: that it starts and ends just so."""
 
 
 @dataclass(frozen=True)
@@ -89,13 +91,9 @@ class Task:
 
     def decode(self, probabilities: Floats, class_scores: Floats) -> list[Prediction]:
         """The spans of one text."""
-        find = {
-            "crf": self._tagged,
-            "pointer": self._pointed,
-            "text": self._whole,
-            "layers": self._layered,
-            "opening": self._opening,
-        }[self.head]
+        if self.head == "layers":
+            return sorted(self._layered(probabilities, class_scores), key=lambda span: span.start)
+        find = {"crf": self._tagged, "pointer": self._pointed, "text": self._whole, "opening": self._opening}[self.head]
         predictions = [
             Prediction(unspelt(label), start, end, min(max(score, 0), 1), self._classify(class_scores[start:end]))
             for label, start, end, score in find(probabilities)
@@ -130,10 +128,10 @@ class Task:
     def _opening(self, nothing: Floats) -> Iterator[_Found]:
         yield self.labels[0], 0, 1, 1
 
-    def _layered(self, log_odds: Floats) -> Iterator[_Found]:
-        for index in np.flatnonzero(log_odds[:, 2:].max(axis=0) > 0).tolist():
-            for start, end, score in layer_spans(log_odds[:, 2 + index], log_odds[:, 0], log_odds[:, 1]):
-                yield self.labels[index], start, end, score
+    def _layered(self, log_odds: Floats, class_scores: Floats) -> Iterator[Prediction]:
+        for index in np.flatnonzero(log_odds[:, 2:].max(axis=0) > MAYBE).tolist():
+            for start, end, score, edges in layer_spans(log_odds[:, 2 + index], log_odds[:, 0], log_odds[:, 1]):
+                yield Prediction(self.labels[index], start, end, score, self._classify(class_scores[start:end]), edges)
 
     def _classify(self, scores: Floats) -> dict[str, float]:
         if not self.classes:

@@ -9,7 +9,7 @@ from qiyao.schema.types import Choice, FieldType
 Side = Literal["A", "B", "C", "D"]
 SIDE_NAMES: dict[Side, str] = {"A": "甲方", "B": "乙方", "C": "丙方", "D": "丁方"}
 MAIN_SIDES: tuple[Side, ...] = ("A", "B")
-"""The parties that the network reads. A person may enter the others."""
+"""The two parties of the 34 elements. The others have the same details, and no tags in marked-up text."""
 
 Group = Literal["element", "role", "document", "term", "reference", "performance", "own", "part"]
 """`performance` is what only a person knows, `own` is a user's field, and `part` belongs to a record, such as an item.

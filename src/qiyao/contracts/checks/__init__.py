@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from qiyao.contracts.checks import completeness, disputes, money, parties, tampering
+from qiyao.contracts.checks.evidence import sure
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.deal import Reading
+from qiyao.schema.specs import AGREEMENTS
 
 _CHECKS = [
     tampering.covered_value,
@@ -26,9 +28,19 @@ _CHECKS = [
     tampering.tracked_changes,
     completeness.clause_not_found,
 ]
+_OF_AGREEMENTS = {
+    parties.party_mismatch,
+    parties.more_parties,
+    parties.copies,
+    disputes.arbitration_or_court,
+    completeness.blank,
+}
+"""They make no sense on an invoice, a quotation or another paper that is no agreement."""
 
 
 def with_findings(contract: Contract) -> Contract:
     reading = Reading(contract)
-    findings = {finding.id: finding for check in _CHECKS for finding in check(reading)}
+    is_agreement = sure(contract.document_type) in (None, *AGREEMENTS)
+    checks = [check for check in _CHECKS if is_agreement or check not in _OF_AGREEMENTS]
+    findings = {finding.id: finding for check in checks for finding in check(reading)}
     return replace(contract, findings=tuple(findings.values()))

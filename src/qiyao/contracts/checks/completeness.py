@@ -49,9 +49,14 @@ def blank(reading: Reading) -> Iterator[Finding]:
 
 
 def clause_not_found(reading: Reading) -> Iterator[Finding]:
-    """A supplement leans on its contract's clauses, and a page that was not read may hold them."""
-    contract, kind = reading.contract, reading.contract.terms.get("kind")
-    if contract.status != "ok" or not kind or kind.value in ("supplement", "confidentiality"):
+    """An order or a supplement leans on its contract's clauses, and a page that was not read may hold them."""
+    contract = reading.contract
+    stands_alone = contract.title and contract.value("document_type") in ("contract", "framework")
+    if (
+        contract.status != "ok"
+        or not stands_alone
+        or contract.value("kind") in ("confidentiality", "guarantee", "labour")
+    ):
         return
     found = {clause.label for clause in contract.clauses}
     for label, words in _EXPECTED_WORDS.items():

@@ -1,10 +1,10 @@
 """What a figure may be: the heading of its table column, and its part in quantity × price = amount."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from qiyao.document import GAP
+from qiyao.document import GAP, Table
 
 _HEADINGS = [
     re.compile(pattern)
@@ -32,7 +32,7 @@ _NUMBER = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){1,4}(?:\.[0-9]+)?|[0-9]{1,12}(?:\
 _FACTORS_AMONG, _FACTOR_REACH = 4, 60  # the numbers, and the characters, before a product
 
 
-def table_cells(text: str) -> Iterator[tuple[int, int, int]]:
+def guessed_cells(text: str) -> Iterator[tuple[int, int, int]]:
     """Each cell under a row of headings, with a code for its heading."""
     codes: list[int] = []
     last_end = 0
@@ -50,6 +50,22 @@ def table_cells(text: str) -> Iterator[tuple[int, int, int]]:
         else:
             yield *row.span(), _RAGGED_ROW
         last_end = row.end()
+
+
+def read_cells(text: str, tables: Sequence[Table]) -> Iterator[tuple[int, int, int]]:
+    """The same for cells that a reader saw, which may be merged or hold many lines. A table may go on in the next."""
+    codes: dict[int, int] = {}
+    for table in tables:
+        if max((cell.column + cell.columns for row in table for cell in row), default=0) != len(codes):
+            codes = {}
+        for row in table:
+            cells = [text[cell.start : cell.end].replace("\n", "") for cell in row]
+            if headings := _heading_codes("\t".join(cells), cells):
+                for cell, code in zip(row, headings, strict=True):
+                    if cell.start < cell.end or cell.column not in codes:  # a second row of headings leaves gaps
+                        codes |= dict.fromkeys(range(cell.column, cell.column + cell.columns), code)
+            else:
+                yield from ((cell.start, cell.end, codes[cell.column]) for cell in row if cell.column in codes)
 
 
 def _heading_codes(row: str, cells: list[str]) -> list[int]:

@@ -1,14 +1,16 @@
 """The cues as columns of small integers. Zero always means "nothing known"."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from qiyao.contracts.cues.blocks import blocks
-from qiyao.contracts.cues.figures import COLUMN_CODES, PRODUCT_CODES, products, table_cells
+from qiyao.contracts.cues.figures import COLUMN_CODES, PRODUCT_CODES, guessed_cells, products, read_cells
 from qiyao.contracts.cues.goods import TITLE_WORD, goods
 from qiyao.contracts.cues.outline import FIRST_TOPIC, TOPICS, options, sections
 from qiyao.contracts.cues.roles import PartyNames
+from qiyao.document import Table
 from qiyao.runtime.features import Ids
 from qiyao.values import find_money
 
@@ -18,7 +20,8 @@ HINT_SIZES = [1 + 2 * len(_PARTIES), 1 + 2 * len(_PARTIES), 3, FIRST_TOPIC + len
 HINT_SIZES += [COLUMN_CODES, PRODUCT_CODES]
 
 
-def hints(text: str, party_names: PartyNames) -> Ids:
+def hints(text: str, party_names: PartyNames, tables: Sequence[Table] = ()) -> Ids:
+    """`tables` are those that a reader saw, at the text's offsets. Elsewhere cells are guessed."""
     columns = np.zeros((len(text), len(HINT_SIZES)), np.int64)
     for mention in party_names.mentions:
         columns[mention.start : mention.end, MENTION] = _party_code(mention.party, mention.is_name)
@@ -29,9 +32,11 @@ def hints(text: str, party_names: PartyNames) -> Ids:
     _carry(columns[:, SECTION], list(sections(text)))
     for start, end, chosen in options(text):
         columns[start:end, OPTION] = 1 + chosen
-    for column, find in (GOODS, goods), (COLUMN, table_cells), (PRODUCT, products):
+    for column, find in (GOODS, goods), (COLUMN, guessed_cells), (PRODUCT, products):
         for start, end, code in find(text):
             columns[start:end, column] = code
+    for start, end, code in read_cells(text, tables):
+        columns[start:end, COLUMN] = code
     amounts = find_money(text)
     largest = max((amount.value for amount in amounts), default=None)
     spelt_out = {amount.value for amount in amounts if amount.in_words}

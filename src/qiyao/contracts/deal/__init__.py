@@ -1,43 +1,61 @@
-"""What was bought, when money is due and on what terms: read by rules from the tables and clauses that were found."""
+"""What was bought, when money is due and on what terms. The network finds the parts; rules group and parse them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
+from qiyao.contracts.calibration import Calibration
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.deal import scores
-from qiyao.contracts.deal.found import FoundItem, FoundPayment
+from qiyao.contracts.cues import PartyNames
+from qiyao.contracts.deal.document import find_kinds, find_roles, find_type
+from qiyao.contracts.deal.found import Found
 from qiyao.contracts.deal.items import find_items
 from qiyao.contracts.deal.payments import find_payments
+from qiyao.contracts.deal.penalties import find_attributes, find_penalties
+from qiyao.contracts.deal.periodic import find_free_periods, find_rates, find_rises
 from qiyao.contracts.deal.reading import Reading
 from qiyao.contracts.deal.terms import find_terms
 from qiyao.contracts.decisions import in_table_order
 from qiyao.contracts.derived import derived_end_date
 from qiyao.contracts.field import Field
-from qiyao.contracts.records import Item, Payment, Record
+from qiyao.contracts.tagging import shipped_model
+from qiyao.runtime import Prediction
+from qiyao.schema.types import Words
 
-__all__ = ["Reading", "with_deal"]
+__all__ = ["Reading", "read_deal", "with_deal"]
+
+_FINDERS = find_items, find_payments, find_rates, find_free_periods, find_rises, find_penalties, find_attributes
 
 
 def with_deal(contract: Contract) -> Contract:
-    """The contract with its terms, items and payments."""
-    reading = Reading(contract)
-    items = [
-        _record(Item, id, item, scores.item_score(item, reading), reading)
-        for id, item in enumerate(find_items(reading), 1)
-    ]
-    payments = [
-        _record(Payment, id, payment, scores.PAYMENT, reading) for id, payment in enumerate(find_payments(reading), 1)
-    ]
-    values = [value for value in contract.values if value.spec.group != "term"] + find_terms(reading)
-    contract = replace(contract, values=tuple(values), records=(*items, *payments))
-    return replace(contract, values=in_table_order([*values, *filter(None, [derived_end_date(contract)])]))
+    """A contract whose fields are known, with the deal as the shipped model reads it."""
+    model, document = shipped_model(), contract.document
+    return read_deal(contract, model.tag(document, PartyNames(document.view.text)), model.calibration)
 
 
-def _record(kind: type[Record], id: int, found: FoundItem | FoundPayment, score: float, reading: Reading) -> Record:
-    evidence = reading.evidence(found.start, found.end, score)
-    values = {label: getattr(found, label, None) for label in kind.parts}
-    fields = {
-        label: Field.of(kind.parts[label], value, evidence, "rule")
-        for label, value in values.items()
-        if value is not None
-    }
-    return kind(id, fields, found.start, found.end)
+def read_deal(contract: Contract, spans: Mapping[str, list[Prediction]], calibration: Calibration) -> Contract:
+    """The contract with its type, terms, references and records, from the spans of the deal's tasks."""
+    if not contract.document.view.text:
+        return contract
+    found = Found(contract, spans, calibration)
+    document_type = find_type(found)
+    read = [document_type, *find_kinds(found, document_type), *find_roles(found)]
+    read += find_terms(found, str(document_type.value))
+    values = {value.spec.key: value for value in read}
+    kept = [value for value in contract.values if value.spec.group != "term" and value.spec.key not in values]
+    contract = replace(contract, values=tuple(_in_stated_currency([*kept, *read], contract)))
+    found.contract = contract
+    records = tuple(record for find in _FINDERS for record in find(found))
+    every_value = [*contract.values, *filter(None, [derived_end_date(contract)])]
+    return replace(contract, values=in_table_order(every_value), records=records)
+
+
+def _in_stated_currency(values: list[Field[Any]], contract: Contract) -> list[Field[Any]]:
+    """`币种：欧元` holds for each amount that names no currency of its own."""
+    stated, view = next((value.value for value in values if value.spec.key == "currency"), None), contract.document.view
+    return [
+        replace(value, currency=Words(view, value.start, value.end).currency or stated)
+        if stated and value.currency == "CNY" and value.origin != "person"
+        else value
+        for value in values
+    ]

@@ -1,136 +1,121 @@
-"""What was bought: the rows of the tables of goods or, where there is none, what sentences say."""
+"""Group the parts of items into rows, and read their figures."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from decimal import Decimal
+from typing import Any
 
-from qiyao.contracts.deal.columns import UNIT, Columns
-from qiyao.contracts.deal.found import FoundItem
-from qiyao.contracts.deal.prose_items import items_in_prose
-from qiyao.contracts.deal.reading import Reading
-from qiyao.contracts.deal.rows import FIGURE, SUMMARY, Row
-from qiyao.contracts.deal.sums import confirmed, items_by_arithmetic, multiplies
-from qiyao.contracts.deal.tables import find_tables
-from qiyao.document import View
-from qiyao.values import myriads, parse_amount, parse_number, parse_rate
+from qiyao.contracts.deal.arithmetic import FIGURES, MYRIAD, multiplies, with_figures_settled
+from qiyao.contracts.deal.found import LEAST_CERTAINTY, LIKELY, Draft, Found, part_name
+from qiyao.contracts.deal.parsing import number_of, share_of, sum_of
+from qiyao.contracts.records import Item
+from qiyao.runtime import Prediction
+from qiyao.schema.types import AMOUNT
 
-_NOTHING = re.compile(r"[-—/\\无略]*|同上|〃")
-_HEADED_UNIT = re.compile(rf"[(/]({UNIT})\)?$|({UNIT})数?$")
-_SCALED_TABLE = re.compile(r"(?:单位[:为 ]*(?:人民币)?万元|\(万元\))[^\n]{0,12}\n[^\n]*\n[^\n]*$")
+_LONGEST_CELL = 30
+_UNIT, _UNIT_REACH = re.compile(r"(?:[(/]|单位:? ?(?:人民币)?)(万?)元"), 250  # in headings that have lost their tabs
+_NAME_REACH = 200  # characters, from a name to a row that has none of its own
 
 
-def find_items(reading: Reading) -> tuple[FoundItem, ...]:
-    found = find_tables(reading.view, reading.document.tables)
-    tables = [list(_items(columns, rows, reading)) for columns, rows in found]
-    tables = [table for table in tables if _holds_goods(table, reading)]
-    if any(item.unit_price or item.amount for table in tables for item in table):
-        # Beside a priced table, one without prices is a list of parts or a delivery plan.
-        tables = [table for table in tables if any(item.unit_price or item.amount for item in table)]
-    items: list[FoundItem] = []
-    earlier: set[object] = set()  # an annex may repeat the table
-    for table in tables:
-        items += [item for item in table if (item.name, item.quantity, item.amount) not in earlier]
-        earlier |= {(item.name, item.quantity, item.amount) for item in table}
-    if items and all(multiplies(item.quantity, item.unit_price, item.amount) for item in items):
-        return tuple(items)
-    multiplied = list(items_by_arithmetic(reading))
-    return tuple([_mended(item, multiplied) for item in items] or multiplied or items_in_prose(reading))
+def find_items(found: Found) -> list[Item]:
+    drafts = list(_drafts(found))
+    limits = [*(draft.parts.get("name", draft).start for draft in drafts[1:]), len(found.view.text)]
+    drafts = [with_figures_settled(draft, limit, found) for draft, limit in zip(drafts, limits, strict=False)]
+    rows = [(draft, _values(draft, found)) for draft in _named(drafts, found) if draft.certainty > LEAST_CERTAINTY]
+    rows = [(draft, values) for draft, values in rows if any(values[name] is not None for name in FIGURES)]
+    total = found.contract.total
+    adds_up = total is not None and sum(values["amount"] or 0 for _, values in rows) == total.value
+    return [
+        found.record(Item, id, draft, values, multiplies(*(values[name] for name in FIGURES)) or adds_up)
+        for id, (draft, values) in enumerate(rows, 1)
+    ]
 
 
-def _holds_goods(table: list[FoundItem], reading: Reading) -> bool:
-    """A flat's furniture or a list of drawings has quantities too, but no prices, and the network names none of it."""
-    if any(item.unit_price or (item.amount and item.amount > 99) for item in table):
-        return True
-    return bool(table and reading.subjects_between(*reading.view.from_original(table[0].start, table[-1].end)))
-
-
-def _mended(item: FoundItem, multiplied: list[FoundItem]) -> FoundItem:
-    """A header of two rows, or one that lacks a column, misplaces figures. Three that multiply out are right."""
-    index = bisect_left(multiplied, item.start, key=lambda other: other.start)
-    if (
-        multiplies(item.quantity, item.unit_price, item.amount)
-        or index == len(multiplied)
-        or multiplied[index].start >= item.end
-    ):
-        return item
-    better = multiplied[index]
-    ratio = item.amount / better.amount if item.amount and better.amount else 0
-    is_scaled = ratio == 10_000 or (1 < ratio < 1.18 and item.unit_price == better.unit_price)  # in 万元, or with tax
-    return (
-        item
-        if is_scaled
-        else replace(item, quantity=better.quantity, unit_price=better.unit_price, amount=better.amount)
-    )
-
-
-def _with_found_names(columns: Columns, rows: list[Row], reading: Reading) -> Columns:
-    """The names stand in the headed column, unless the network found them all in another."""
-    subjects = reading.subjects_between(rows[0][0].start, max(cell.end for cell in rows[-1]))
-    counts = [sum(cell.text in subjects for cell in column) for column in zip(*rows, strict=True)]
-    if counts[columns.places["name"]] or 2 * max(counts) <= len(rows):
-        return columns
-    place = counts.index(max(counts))
-    return Columns(columns.headings, {r: p for r, p in columns.places.items() if p != place} | {"name": place})
-
-
-def _items(columns: Columns, rows: list[Row], reading: Reading) -> Iterator[FoundItem]:
-    view = reading.view
-    numbers = [[parse_number(f[1]) if (f := FIGURE.fullmatch(cell.text)) else None for cell in row] for row in rows[:8]]
-    columns = confirmed(_with_found_names(columns, rows, reading), numbers)
-    above = view.text[max(rows[0][0].start - 300, 0) : rows[0][0].start]
-    name = None
+def _drafts(found: Found) -> Iterator[Draft]:
+    wordings = found.likely("item.text")
+    rows: list[list[Prediction]] = []
+    for part in found.parts("item"):
+        if rows and _goes_on(rows[-1], part, wordings, found):
+            rows[-1].append(part)
+        else:
+            rows.append([part])
     for row in rows:
-        if not any(SUMMARY.match(cell.text) for cell in row[: columns.places["name"] + 1]):
-            cells = _Cells(columns, row, view, scaled=bool(_SCALED_TABLE.search(above)))
-            # A merged cell names several rows.
-            if name := cells.quote("name") or (name if cells.figure("quantity") else None):
-                yield cells.item(name)
+        draft = found.draft("item", row[0].start, row[-1].end, row, ignored="model unit tax_rate")
+        if name := _name_cell(draft, found):
+            draft = replace(draft, start=min(draft.start, name.start), parts=draft.parts | {"name": name})
+        yield draft
 
 
-class _Cells:
-    def __init__(self, columns: Columns, row: Row, view: View, scaled: bool) -> None:
-        self._columns, self._row, self._view, self._scaled = columns, row, view, scaled
+def _name_cell(draft: Draft, found: Found) -> Prediction | None:
+    """In a table, a name fills its cell unless another part shares it."""
+    if not (name := draft.parts.get("name")):
+        return None
+    text, floor = found.view.text, max(name.start - _LONGEST_CELL, 0)
+    before = re.search(r"(?:^|[\t\n])([^\t\n]*)\Z", text[floor : name.start])
+    after = re.match(r"[^\t\n]*(?=\t)", text[name.end : name.end + _LONGEST_CELL])
+    if not before or not after:
+        return None
+    start, end = found.view.trimmed(name.start - len(before[1]), name.end + len(after[0]))
+    is_shared = any(start <= part.start < end for part in draft.parts.values() if part is not name)
+    return None if is_shared or re.match("[0-9]+[.、 ]|.*:", text[start:end]) else replace(name, start=start, end=end)
 
-    def item(self, name: str) -> FoundItem:
-        filled = [cell for cell in self._row if cell.text]
-        start, end = self._view.to_original(*self._view.trimmed(filled[0].start, filled[-1].end))
-        quantity, amount = self.figure("quantity"), self._money("amount")
-        count = parse_number(quantity[1]) if quantity else None
-        return FoundItem(
-            name=name,
-            model=self.quote("model"),
-            unit=self.quote("unit") or self._unit(),
-            quantity=myriads(count) if count and quantity and (quantity[2] or "").startswith("万") else count,
-            unit_price=self._money("unit_price"),
-            amount=None if amount is None else parse_amount(f"{amount:f}"),
-            tax_rate=parse_rate(self._text("tax_rate") + "%" * self._text("tax_rate").isdigit()),
-            start=start,
-            end=end,
-        )
 
-    def _text(self, role: str) -> str:
-        return self._row[self._columns.places[role]].text if role in self._columns.places else ""
+def _goes_on(row: list[Prediction], part: Prediction, wordings: list[Prediction], found: Found) -> bool:
+    """A row ends with its line or sentence, unless the network read on, and where a name or a figure comes again."""
+    names = {part_name(earlier) for earlier in row}
+    index = bisect_right(wordings, part.start, key=lambda wording: wording.start) - 1
+    wording = wordings[index] if index >= 0 and part.start < wordings[index].end else None
+    is_within = wording is not None and wording.start < row[-1].end
+    if part.start - row[-1].end > _NAME_REACH:
+        return False
+    if part_name(part) in names:
+        return is_within and (part_name(part) != "name" or not names & {*FIGURES})
+    if wording and not is_within and "name" in names and names & {*FIGURES} and part_name(part) not in FIGURES:
+        return False
+    return is_within or not re.search("[\n。]", found.view.text[row[-1].end : part.start])
 
-    def quote(self, role: str) -> str | None:
-        if _NOTHING.fullmatch(self._text(role)):
-            return None
-        return self._view.quote(*self._row[self._columns.places[role]][:2])
 
-    def figure(self, role: str) -> re.Match[str] | None:
-        return FIGURE.fullmatch(self._text(role))
+def _named(drafts: list[Draft], found: Found) -> Iterator[Draft]:
+    """A row without a name has the last one before it, as under a merged cell, or else the contract's subject."""
+    subjects = [
+        Prediction("item.name", *found.view.from_original(span.start, span.end), span.score, {})
+        for span in found.contract.mentions("subject")
+    ]
+    last: Draft | None = None
+    for draft in drafts:
+        if "name" not in draft.parts:
+            doubted = [
+                span for span in found.of_record("item", draft.start - 30, draft.end) if part_name(span) == "name"
+            ]
+            own = [span for span in doubted if not last or span.start >= last.end]
+            above = [last.parts["name"]] if last and draft.start - last.end < _NAME_REACH else []
+            before = subjects[: bisect_right(subjects, draft.end, key=lambda span: span.start)][-1:]
+            if not (names := own or above or before) or (draft.parts.keys() == {"amount"} and not own):
+                continue
+            draft = replace(draft, parts=draft.parts | {"name": names[-1]}, certainty=draft.certainty * LIKELY)
+        yield (last := draft)
 
-    def _money(self, role: str) -> Decimal | None:
-        if not (figure := self.figure(role)) or (number := parse_number(figure[1])) is None:
-            return None
-        stated = figure[2] or self._columns.heading(role)
-        in_myriads = "万元" in stated or stated == "万" or (self._scaled and "元" not in stated)
-        return myriads(number) if in_myriads else number
 
-    def _unit(self) -> str | None:
-        if (quantity := self.figure("quantity")) and (unit := (quantity[2] or "").removeprefix("万")):
-            end = self._row[self._columns.places["quantity"]].end
-            return self._view.quote(end - len(unit), end)
-        headed = _HEADED_UNIT.search(self._columns.heading("quantity"))
-        return headed[1] or headed[2] if headed else None
+def _values(draft: Draft, found: Found) -> dict[str, Any]:
+    parts = draft.parts
+    quoted = {
+        name: found.view.quote(parts[name].start, parts[name].end) for name in parts.keys() & {"name", "model", "unit"}
+    }
+    quantity, price = (number_of(found.text(parts.get(name))) for name in ("quantity", "unit_price"))
+    amount = sum_of(found.text(parts.get("amount")))
+    in_myriads = _is_in_myriads(parts.get("unit_price"), found), _is_in_myriads(parts.get("amount"), found)
+    if any(in_myriads):  # a heading's 万元 may hold for one of the two columns only
+        scales = [tuple(MYRIAD if scaled else 1 for scaled in in_myriads), (1, MYRIAD), (MYRIAD, 1)]
+        scaled = [(price and price * first, amount and amount * second) for first, second in scales]
+        price, amount = next((pair for pair in scaled if multiplies(quantity, *pair)), scaled[0])
+    figures = {"quantity": quantity, "unit_price": price, "amount": amount}
+    return quoted | figures | {"tax_rate": share_of(found.text(parts.get("tax_rate")))}
+
+
+def _is_in_myriads(figure: Prediction | None, found: Found) -> bool:
+    """It stands bare, under or beside `万元`."""
+    if not figure or not re.fullmatch("[0-9.,]+", found.text(figure)):
+        return False
+    units = _UNIT.findall(found.view.text, max(figure.start - _UNIT_REACH, 0), figure.start)
+    return units[-1:] == ["万"] or AMOUNT.parse(found.words(figure)) != sum_of(found.text(figure))

@@ -9,6 +9,7 @@ from itertools import pairwise
 from math import exp, log
 
 from qiyao.contracts.cues import PartyNames, block_at, blocks, column_by_key
+from qiyao.contracts.elements.outsiders import OUTSIDER
 from qiyao.contracts.field import UNSURE
 from qiyao.contracts.labels import NEUTRAL_LABELS, kind_of
 from qiyao.runtime import Prediction
@@ -86,7 +87,8 @@ def _is_confirmed(account: _Detail, side: Side, text: str, party_names: PartyNam
 
 
 def _owned(prediction: Prediction, side: Side, certainty: float) -> Prediction:
-    return replace(prediction, label=party_label(side, kind_of(prediction.label)), score=prediction.score * certainty)
+    score = prediction.score * certainty * (1 - prediction.classes.get(OUTSIDER, 0))
+    return replace(prediction, label=party_label(side, kind_of(prediction.label)), score=score)
 
 
 def _pool_equal_values(details: list[_Detail]) -> None:

@@ -88,9 +88,10 @@ def _convert(connection: Connection, id: int, name: str) -> None:
         is_as_read = [answer["value"] for answer in answers] == [f.to_json()["value"] for f in reading.answers(key)]
         row = [id, key, "confirm" if is_as_read else "correct", to_text(answers)]
         connection.execute("INSERT INTO decisions VALUES (?, ?, ?, ?)", row)
-    # As in format 1, the rules read the deal from the fields as people corrected them.
+    # As in format 1, the deal is read with the fields as people corrected them.
     deal = with_deal(apply_decisions(reading, decisions.load(connection, id, reading.document)))
-    whole = replace(reading, values=(*reading.values, *deal.terms.values()), records=deal.records)
+    added = [value for value in deal.values if value.spec.group in ("document", "term", "reference")]
+    whole = replace(reading, values=(*reading.values, *added), records=deal.records)
     contracts.save_reading(connection, id, whole)
 
 

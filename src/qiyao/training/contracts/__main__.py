@@ -11,15 +11,20 @@ from safetensors.torch import load_file
 from qiyao.contracts.cues import HINT_SIZES
 from qiyao.document import View
 from qiyao.runtime.folder import WEIGHTS, Manifest
+from qiyao.training.calibrating import calibrate
 from qiyao.training.checkpoint import resumable
 from qiyao.training.config import Config
+from qiyao.training.contracts.labelled import read_values
+from qiyao.training.contracts.openings import fit_openings
 from qiyao.training.contracts.recipe import Recipe
 from qiyao.training.contracts.records import with_records
 from qiyao.training.contracts.self_training import label, unlabelled_forms
 from qiyao.training.corpus.samples import Sample
 from qiyao.training.corpus.vocabulary import read_lexicon
+from qiyao.training.export import export
 from qiyao.training.formats import read_examples
 from qiyao.training.networks.growth import grown, inherit
+from qiyao.training.networks.network import Network
 from qiyao.training.progress import show_progress
 from qiyao.training.spans.presets import preset_config
 from qiyao.training.spans.targets import to_sample
@@ -29,10 +34,9 @@ from qiyao.training.trainer import Trainer, define_tasks, prepare
 def main(
     data: Annotated[Path, typer.Option(exists=True, help="Holds contracts/, forms/, values/ and lexicon/.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
-    corpus: Annotated[Path, typer.Option(exists=True, help="Holds train/, documents/, records/ and phrases/.")] = Path(
-        "corpus"
-    ),
+    corpus: Annotated[Path, typer.Option(exists=True, help="The project's corpus.")] = Path("corpus"),
     start: Annotated[Path | None, typer.Option(exists=True, help="A model folder to go on from.")] = None,
+    teacher: Annotated[Path | None, typer.Option(exists=True, help="Another model to label the blank forms.")] = None,
     preset: Annotated[str | None, typer.Option(help="One of the paper's models, in the shipped one's place.")] = None,
     config: Annotated[Path | None, typer.Option(exists=True, help="TOML that overrides the defaults.")] = None,
 ) -> None:
@@ -58,8 +62,14 @@ def main(
     with resumable(output, repr((settings, sources)).encode()):
         if blank and not start:
             trainer.fit(recipe.draw, settings.teacher_epochs, output)
-        recipe.self_labelled = label(blank, start or output) if blank else []
+        recipe.self_labelled = label(blank, teacher or start or output) if blank else []
         trainer.fit(recipe.draw, settings.epochs, output)
+        if isinstance(trainer.network, Network) and trainer.network.opening:
+            fit_openings(trainer.network, trainer.manifest, recipe, settings.seed)
+            export(trainer.network, trainer.manifest, output, settings.quantise)
+        dev = read_examples(corpus / "dev") + read_examples(data / "contracts" / "dev.jsonl")
+        values = read_values(corpus / "deals" / "dev") if settings.deal else None
+        calibrate(output, with_records(dev, corpus / "records") if values else dev, values)
 
 
 def _going_on_from(folder: Path, samples: list[Sample], config: Config, sources: dict[str, Any]) -> Trainer:

@@ -12,7 +12,7 @@ from qiyao.training.contracts.records import part_of
 from qiyao.training.contracts.tables import table_wording
 from qiyao.training.corpus.example import Example, Mark
 
-_EXCERPTS, _PASSAGES, _TABLES, _OPENINGS = 0.6, 0.6, 0.2, 0.3  # for each contract with records
+_EXCERPTS, _PASSAGES, _TABLES, _OPENINGS = 0.45, 0.45, 0.2, 0.05  # for each contract with records
 _LEAD, _LENGTH = 130, 240  # characters: at most before an excerpt's mark, and at least in all
 
 
@@ -33,6 +33,9 @@ class Deals:
         chosen = random.choices(self._marks, self._weights, k=len(times(_EXCERPTS)))
         excerpts = [_excerpt(example, mark, random) for example, mark in chosen]
         return excerpts + [parse_phrase(self._phrases.expand(wording, random)) for wording in wordings]
+
+    def openings(self, count: int, random: Random) -> list[Example]:
+        return [parse_phrase(self._phrases.expand("<opening>", random)) for _ in range(count)]
 
 
 def _excerpt(example: Example, mark: Mark, random: Random) -> Example:

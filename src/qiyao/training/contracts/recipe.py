@@ -17,7 +17,7 @@ from qiyao.training.spans.targets import to_sample
 
 DRAFTED = Path(str(distribution("qiyao").locate_file("qiyao_corpus")))
 """The copy of `corpus/train` that is installed beside the package, so that fine-tuning can replay it."""
-_SELF_LABELLED_SHARE, _LONG_SHARE = 0.08, 0.45  # in each epoch
+_SELF_LABELLED_SHARE, _LONG_SHARE, _SHORT_SHARE = 0.2, 0.7, 0.7  # in each epoch
 _LONG = 3000  # characters: most of such a contract is printed conditions, which teach little for their time
 
 Changes = list[tuple[float, Callable[[Example, Random], Example]]]
@@ -35,13 +35,13 @@ LAYOUT_CHANGES: Changes = [
 
 class Recipe:
     def __init__(self, examples: Sequence[Example], values: Path, phrases: Path, config: Config) -> None:
-        self._examples, self._config = [damage.join_wrapped_clauses(example) for example in examples], config
+        self.examples, self._config = [damage.join_wrapped_clauses(example) for example in examples], config
         self.self_labelled: list[Example] = []
-        inventor = Inventor(values, self._examples, Random(config.seed))
-        with_records = [example for example in self._examples if example.facts is not None]
-        self._deals = Deals(with_records, phrases, inventor) if with_records else None
+        inventor = Inventor(values, self.examples, Random(config.seed))
+        with_records = [example for example in self.examples if example.facts is not None]
+        self.deals = Deals(with_records, phrases, inventor) if with_records else None
         self._changes: Changes = [
-            (0.3, recombine.ClauseBank(with_records or self._examples).borrow),
+            (0.3, recombine.ClauseBank(with_records or self.examples).borrow),
             (0.6, PartBank(with_records).redraw),
             (0.4, shuffle_columns),
             (0.2, lambda example, _: recombine.swap_parties(example)),
@@ -60,10 +60,12 @@ class Recipe:
         ]
 
     def draw(self, random: Random) -> list[Sample]:
-        examples = [e for e in self._examples if len(e.text) < _LONG or random.random() < _LONG_SHARE]
+        examples = [
+            e for e in self.examples if random.random() < (_SHORT_SHARE if len(e.text) < _LONG else _LONG_SHARE)
+        ]
         examples += random.sample(self.self_labelled, int(len(self.self_labelled) * _SELF_LABELLED_SHARE))
-        if self._deals and self._config.augment:
-            examples += self._deals.draw(random)
+        if self.deals and self._config.augment:
+            examples += self.deals.draw(random)
         examples = [self.vary(example, random) for example in examples] if self._config.augment else examples
         return [to_sample(example, self._config) for example in examples]
 

@@ -11,17 +11,26 @@ from hashlib import sha1
 from pathlib import Path
 from typing import Any
 
-from qiyao.contracts.deal.labels import DOCUMENT, PARTS, PRICE, SINGLE_VALUES, TERMS, WORDING, WORDINGS
+from qiyao.contracts.deal.labels import (
+    DOCUMENT,
+    OPENING,
+    PARTS,
+    PRICE,
+    SINGLE_VALUES,
+    TELLS_PRICE_BASIS,
+    TERMS,
+    TIMED,
+    WORDING,
+    WORDINGS,
+)
 from qiyao.document import View
 from qiyao.training.corpus.example import Example, Mark
-from qiyao.training.corpus.samples import WHOLE_TEXT, Target
+from qiyao.training.corpus.samples import Target
 
 OUTSIDER = "party"
 """The record of a party beyond A and B."""
 _GROUPS = {"pay": ("kind", "trigger"), "penalty": ("owed_by", "cause"), "clause": ("attribute", "favours")}
 FLAGS = "before", "month_end", "cumulative"
-_TIMED = "duration", "delivery_deadline", "warranty_period"
-_TELLS_PRICE_BASIS = {PRICE, "term.ceiling", "term.principal", "rate.amount", "item.unit_price", "pay.text"}
 
 
 def with_records(examples: Sequence[Example], folder: Path) -> list[Example]:
@@ -49,7 +58,7 @@ def _classes(record: dict[str, Any], part: str) -> list[str]:
     if part == WORDING:
         flags = [f"{flag}:{'yes' if flag in classes else 'no'}" for flag in FLAGS if name == "pay"]
         return [f"{group}:{value}" for group, value in zip(_GROUPS[name], classes, strict=False)] + flags
-    if name == "term" and part in _TIMED:
+    if name == "term" and part in TIMED:
         return [f"runs_from:{classes[0] if classes else 'none'}"]
     if part == "forum":
         return [f"seat:{classes[0] if classes else 'none'}"]
@@ -78,7 +87,7 @@ def deal_targets(example: Example, view: View) -> dict[str, list[Target]]:
     """For each of the deal's tasks, at the view's offsets."""
     facts = example.facts or ()
     basis = [fact for fact in facts if fact.startswith("price_basis:")]
-    targets = {WORDINGS: [], PARTS: [], TERMS: [], DOCUMENT: [Target(WHOLE_TEXT, 0, 1, facts)] if facts else []}
+    targets = {WORDINGS: [], PARTS: [], TERMS: [], DOCUMENT: [Target(OPENING, 0, 1, facts)] if facts else []}
     totals = [mark._replace(label=PRICE) for mark in example.marked({"total_in_figures", "total_in_words"})]
     for mark in [*totals, *filter(example.is_of_record, example.marks)]:
         label, *classes = mark.label.split()
@@ -86,5 +95,5 @@ def deal_targets(example: Example, view: View) -> dict[str, list[Target]]:
         start, end = view.trimmed(*view.from_original(mark.start, mark.end))
         if start < end and record != OUTSIDER:
             task = WORDINGS if part == WORDING else TERMS if record in SINGLE_VALUES else PARTS
-            targets[task].append(Target(label, start, end, (*classes, *(basis if label in _TELLS_PRICE_BASIS else ()))))
+            targets[task].append(Target(label, start, end, (*classes, *(basis if label in TELLS_PRICE_BASIS else ()))))
     return targets

@@ -20,7 +20,7 @@ from qiyao.training.contracts.recipe import DRAFTED, LAYOUT_CHANGES, varied
 from qiyao.training.corpus.example import Example, Mark
 from qiyao.training.corpus.samples import Sample, define_task
 from qiyao.training.formats import read_examples
-from qiyao.training.networks.growth import inherit
+from qiyao.training.networks.growth import grown, inherit
 from qiyao.training.spans.labelling import Labelling
 from qiyao.training.spans.scoring import judge_on
 from qiyao.training.spans.targets import to_sample
@@ -28,7 +28,14 @@ from qiyao.training.trainer import Trainer
 
 log = logging.getLogger(__name__)
 
-_CORRECTING = {"learning_rate": 0.0005, "epochs": 10, "batch_size": 8, "patience": 5}
+_CORRECTING = {
+    "learning_rate": 0.0005,
+    "epochs": 10,
+    "batch_size": 8,
+    "patience": 5,
+    "dropout": 0.25,
+    "adversarial": 0.02,
+}
 _ADDING = _CORRECTING | {"learning_rate": 0.001, "epochs": 12, "patience": 0}
 _LEAST_REPLAYED = 30  # contracts in each epoch
 _REPLAY_DOUBT = 0.6  # nobody marked the new labels in them, yet they should count a little against false finds
@@ -37,10 +44,14 @@ _EXCERPTS, _EXCERPT_REACH = 400, 40  # in each epoch; characters on each side of
 
 
 def tune(train: Sequence[Example], dev: Sequence[Example], settings: dict[str, Any], folder: Path) -> None:
-    """The project's own contracts are replayed among the user's, so that the old labels are not forgotten."""
+    """The project's own contracts are replayed among the user's, so that the old labels are not forgotten.
+
+    The tuned model leaves out the deal's tasks. The shipped one goes on reading those, so they cannot be forgotten.
+    """
     teacher, labelling = Extractor.load(), Labelling(train)
     shipped, new = teacher.tagger.manifest, labelling.labels - {*ELEMENTS, *CLAUSES}
     config = Config().changed(shipped.provenance["config"] | (_ADDING if new else _CORRECTING)).changed(settings)
+    config = replace(config, deal=False)
     own = [replace(e, marks=tuple(_completed(e, labelling.labels, teacher))) for e in labelling.examples]
     drafted = [replace(join_wrapped_clauses(e), own_clauses=own[0].own_clauses) for e in read_examples(DRAFTED)]
     new_marks = [(example, mark) for example in own for mark in example.marked(new)]
@@ -58,9 +69,7 @@ def tune(train: Sequence[Example], dev: Sequence[Example], settings: dict[str, A
         ]
 
     plain = list(map(own_sample, own))
-    tasks = [
-        replace(task, tags=sorted({*task.tags, *define_task(task.name, plain, config).tags})) for task in shipped.tasks
-    ]
+    tasks = [grown(define_task(name, plain, config), shipped.tasks) for name in ("clauses", "elements")]
     sources = {"tuned_on": len(train), "from": shipped.provenance["sources"]}
     provenance = {"config": asdict(config), "sources": sources, "labels": sorted(labelling.labels)}
     trainer = Trainer(replace(shipped, tasks=tasks, provenance=provenance), config)

@@ -30,7 +30,7 @@ def inherit(network: nn.Module, tasks: Sequence[Task], weights: dict[str, Tensor
     }
     fed_by = {later.name: places.get(earlier.name) for earlier, later in pairwise(tasks)}
     state = network.state_dict()
-    optional = {"branch", *(task.name for task in (*tasks, *old_tasks) if task.is_branch)}
+    optional = {"branch", "opening", *(task.name for task in (*tasks, *old_tasks) if task.is_branch)}
     absent = {name for name in state.keys() ^ weights.keys() if name.partition(".")[0] in optional}
     try:
         for name in (state.keys() | weights.keys()) - absent:

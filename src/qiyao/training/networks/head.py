@@ -15,6 +15,12 @@ _SELDOM_INSIDE = -7.0  # log-odds that a character has a given label
 _BRANCH_WEIGHT = 0.5  # its loss is paid at every character of a span, and a CRF's once
 
 
+def grouped_loss(scores: Tensor, wanted: Tensor, task: Task) -> Tensor:
+    """Cross-entropy within each group of classes that has a wanted one."""
+    others = IMPOSSIBLE * (1 - torch.tensor(task.rivals, device=scores.device))
+    return (wanted * ((scores.unsqueeze(1) + others).logsumexp(-1) - scores)).sum()
+
+
 class Attention(nn.Module):
     """One vector for a window: its states, weighted by their likeness to a learnt query."""
 
@@ -42,9 +48,7 @@ class Head(nn.Module):
         outputs = sum(task.sizes)
         self.from_states = nn.Linear(width, outputs)
         self.from_attention = (
-            nn.Sequential(Attention(width), nn.Linear(width, outputs, bias=False))
-            if config.attention and task.head != "opening"
-            else None
+            nn.Sequential(Attention(width), nn.Linear(width, outputs, bias=False)) if config.attention else None
         )
         self.from_fed = nn.Linear(fed_width, outputs, bias=False) if fed_width else None
         self.crf = CRF(task)
@@ -57,8 +61,6 @@ class Head(nn.Module):
         summary = states
         if self.task.head == "text":
             summary = states[:, :1] if self.config.transformer else states.amax(1, keepdim=True)
-        elif self.task.head == "opening":
-            summary = states[:, : self.config.window].amax(1, keepdim=True)
         scores: Tensor = self.from_states(summary).expand(-1, states.shape[1], -1)
         if self.from_attention:
             scores = scores + self.from_attention(states)
@@ -96,7 +98,7 @@ class Head(nn.Module):
         if self.task.head == "crf":
             loss: Tensor = self.crf(emissions, tags, doubts)
             return loss
-        if self.task.head in ("text", "opening"):
+        if self.task.head == "text":
             return emissions.sum()
         if self.task.head == "layers":
             wanted = tags.unsqueeze(-1) >> torch.arange(emissions.shape[-1], device=tags.device) & 1
@@ -108,8 +110,7 @@ class Head(nn.Module):
 
     def _class_loss(self, scores: Tensor, wanted: Tensor, known: Tensor) -> Tensor:
         if self.task.is_branch:
-            others = IMPOSSIBLE * (1 - torch.tensor(self.task.rivals, device=scores.device))
-            return _BRANCH_WEIGHT * (wanted * ((scores.unsqueeze(1) + others).logsumexp(-1) - scores)).sum()
+            return _BRANCH_WEIGHT * grouped_loss(scores, wanted, self.task)
         if self.task.threshold is None:
             return functional.cross_entropy(scores, wanted, reduction="sum")
         losses = functional.binary_cross_entropy_with_logits(scores, wanted, reduction="none")

@@ -12,6 +12,7 @@ from qiyao.training.config import Config
 from qiyao.training.networks.embedding import InputLayer, KeywordVector
 from qiyao.training.networks.head import Head
 from qiyao.training.networks.lattice import LatticeLSTM
+from qiyao.training.networks.opening import Opening
 from qiyao.training.networks.transformer import Transformer
 
 
@@ -19,6 +20,7 @@ class Network(nn.Module):
     """Tasks run in the manifest's order. The first sees the keywords, and with `feed_clauses` each sees the last.
 
     The deal's tasks come after the others. They read a branch: one more layer, over the sum of the encoder's layers.
+    The document's classes come last, from a head that reads the characters itself and is trained apart.
     """
 
     def __init__(self, manifest: Manifest, config: Config) -> None:
@@ -39,15 +41,21 @@ class Network(nn.Module):
         self.heads = [
             Head(task, 2 * config.branch_width, 0, config) if task.is_branch else Head(task, widths[-1], fed, config)
             for task, fed in zip(manifest.tasks, fed_widths, strict=False)
+            if task.head != "opening"
         ]
         if any(task.is_branch for task in manifest.tasks):
             self.branch = nn.LSTM(widths[-1], config.branch_width, batch_first=True, bidirectional=True)
-        for task, head in zip(manifest.tasks, self.heads, strict=True):
-            self.add_module(task.name, head)
+        for head in self.heads:
+            self.add_module(head.task.name, head)
+        last = manifest.tasks[-1]
+        self.opening = Opening(last, manifest, config.character_width) if last.head == "opening" else None
 
     def forward(self, features: Tensor) -> tuple[Tensor, ...]:
         """Each task's scores and then its transitions, as the runtime expects them."""
-        return self._decode(features, self.input(features))
+        outputs = self._decode(features, self.input(features))
+        if self.opening:
+            outputs += self.opening(features).unsqueeze(1).expand(-1, features.shape[1], -1), torch.zeros(1, 1)
+        return outputs
 
     def loss(self, features: Tensor, vectors: Tensor, wanted: Mapping[str, tuple[Tensor, Tensor]]) -> Tensor:
         """The sum of the tasks' losses, for a mean window. `vectors` come from the input layer."""

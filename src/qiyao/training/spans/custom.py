@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
 
+from qiyao.contracts.calibration import Calibration
 from qiyao.contracts.labels import CLAUSES, ELEMENTS
+from qiyao.contracts.model import DEFAULT_MODEL
+from qiyao.training.calibrating import calibrate
 from qiyao.training.config import read_settings
 from qiyao.training.contracts.tuning import tune
 from qiyao.training.corpus.example import Example
@@ -31,6 +34,7 @@ def train_preset(
         tune(train, dev, read_settings(changes), folder)
     else:
         train_spans(train, dev, preset_config(preset).changed_by(changes), folder)
+    calibrate(folder, dev, before=Calibration.load(DEFAULT_MODEL) if preset == SHIPPED else None)
 
 
 def _review(train: Sequence[Example], dev: Sequence[Example], preset: str) -> None:

@@ -25,7 +25,7 @@ def _outcome(example: Example, extractor: Extractor, is_scored: Callable[[str], 
     outcome = Outcome(example.name, example.text, set(), set())
     for mark in example.marks:
         outcome.wanted.add((mark.label, bare(example.text_of(mark)) if mark.label in fields else mark[1:]))
-    contract = extractor.extract_whole(Document(example.text), "") if fields else None
+    contract = extractor.fields_only(Document(example.text)) if fields else None
     for span in (*contract.elements, *contract.clauses) if contract else extractor.spans(example.text):
         if span.label not in fields and (is_scored(span.label) if decided is None else span.label in decided):
             outcome.found.add((span.label, (span.start, span.end)))

@@ -52,6 +52,7 @@ def _suited(config: Config, labelling: Labelling) -> Config:
         raise QiyaoError("设置关掉了 elements 或 clauses，没有可以学的标签")
     return replace(
         config,
+        deal=False,
         clauses=config.clauses and has_clauses,
         elements=config.elements and has_elements,
         entities=config.clauses and config.shared and not has_clauses,
