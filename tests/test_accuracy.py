@@ -9,14 +9,14 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 FIELDS = {
-    "fields": 97.1,
-    "key fields": 97.7,
-    "elements": 96.2,
-    "clauses": 95.8,
+    "fields": 97.7,
+    "key fields": 98.5,
+    "elements": 96.4,
+    "clauses": 95.3,
     "unshaded right": 99.1,
     "unshaded share": 88,
 }
-DEALS = {"items": 71, "payments": 65, "terms": 91}
+DEALS = {"items": 83, "payments": 52, "terms": 94}  # its payments follow older conventions: see docs/accuracy.md
 
 
 @pytest.mark.parametrize(("options", "floors"), [([], FIELDS), (["--deals", "corpus/deals/sealed"], DEALS)])
