@@ -61,7 +61,11 @@ def check_whole(ledger):
         (due.contract.id, due.kind, str(due.date), json_value(due.amount))
         for due in ledger.due(9999, today=date(2020, 1, 1))
     }
-    assert dues >= {tuple(due) for due in WRITTEN["dues"] if due[0] in (2, 4)}
+    raised = {"278950.00": "294000.00"}  # contract 2's balance, as its supplement's new total leaves it
+    written_dues = [due for due in WRITTEN["dues"] if due[0] in (2, 4)]
+    assert dues >= {
+        (id, kind, day, raised.get(owed, owed) if id == 2 else owed) for id, kind, day, owed in written_dues
+    }
     assert holds(
         json_value(ledger.alerts().hits), [hit | {"contracts": [{"id": 2}, {"id": 4}]} for hit in WRITTEN["hits"]]
     )
