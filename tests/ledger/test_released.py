@@ -66,9 +66,8 @@ def check_whole(ledger):
     assert dues >= {
         (id, kind, day, raised.get(owed, owed) if id == 2 else owed) for id, kind, day, owed in written_dues
     }
-    assert holds(
-        json_value(ledger.alerts().hits), [hit | {"contracts": [{"id": 2}, {"id": 4}]} for hit in WRITTEN["hits"]]
-    )
+    now = {"contracts": [{"id": 2}, {"id": 4}], "sums": [{"direction": "payable", "total": "819000.00"}]}
+    assert holds(json_value(ledger.alerts().hits), [hit | now for hit in WRITTEN["hits"]])
     history = [(id, shown_change(row)) for id in ledger.ids() for row in reversed(ledger.history(id))]
     assert [[id, row.key, row.before, row.after, row.who, row.at] for id, row in history] == WRITTEN["history"]
     assert ledger.settings.columns == ["经办人", "已付", "备注", "起租日", "title"]
