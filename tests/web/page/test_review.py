@@ -54,6 +54,7 @@ def test_what_is_typed_into_a_choice_is_refused_or_taken_and_never_passed_over(r
     review.choose("kind")
     review.press("e")
     expect(kind.get_by_role("textbox")).to_have_value("买卖")
+    kind.get_by_role("radio", checked=True).click()
     review.type(typed)
     review.press("Enter")
     expect(kind).to_contain_text(f"“{typed}”读不成合同类型")

@@ -134,7 +134,7 @@ function choiceEditor({ name, choices, several }, draft) {
     input.select();
   };
   const ticked = () => boxes.flatMap((box) => (box.checked ? box.value : [])).join("、");
-  for (const box of boxes) box.addEventListener("input", () => enter(several ? ticked() : box.value));
+  for (const box of boxes) box.addEventListener("click", () => enter(several ? ticked() : box.value));
   input.addEventListener("input", markTyped);
   input.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
