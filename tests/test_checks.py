@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import qiyao
-from qiyao.contracts.checks import with_findings
+from qiyao.contracts.checks import CHECK_NAMES, with_findings
 from qiyao.document import Erasure
 
 TABLE = "名称\t数量\t单价\t金额\n蝶阀\t50\t200\t{}\n止回阀\t10\t300\t3000\n合同总价[[BMON|{}元]]"
@@ -45,7 +45,7 @@ def test_a_check_fires_on_the_fault_alone(understand, code, markup, faulty, soun
     def found(values):
         return [finding for finding in understand(markup.format(*values)).findings if finding.code == code]
 
-    assert found(faulty)
+    assert found(faulty) and code in CHECK_NAMES
     assert not found(sound)
 
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from qiyao.batch.api import extract, extract_many, extract_text
+from qiyao.batch.api import extract, extract_many, extract_text, review
 from qiyao.contracts.comparison import Change, compare
 from qiyao.contracts.contract import Contract, Party
 from qiyao.contracts.field import Field, Span
@@ -44,6 +44,7 @@ __all__ = [
     "extract",
     "extract_many",
     "extract_text",
+    "review",
 ]
 
 

@@ -23,6 +23,12 @@ class ModelError(QiyaoError):
     code = "model"
 
 
+class RulesError(QiyaoError):
+    """A review's rules file cannot be read, or holds a mistake. The message names the line."""
+
+    code = "rules"
+
+
 class ClusterError(QiyaoError):
     """A cluster cannot be reached, or cannot do the work."""
 

@@ -8,6 +8,7 @@ from PIL import Image
 from pydantic import TypeAdapter
 
 from qiyao.web import schemas
+from qiyao.web.draft_routes import ReviewedContract
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +89,19 @@ def test_two_versions_can_be_compared_and_the_ledger_backed_up(client, plain):
     assert "乙方银行账号" in client.post("api/compare/html", files=files).text
     assert client.post("api/compare/docx", files=files).content.startswith(b"PK")
     assert client.get("api/backup").content.startswith(b"SQLite format 3")
+
+
+def test_a_draft_is_reviewed_under_a_companys_rules(client, plain):
+    def post(path, rules):
+        files = {"file": ("a.txt", plain.encode()), "rules": ("规则.toml", rules.encode())}
+        return client.post(path, params={"we_are": "恒澜水务"}, files=files)
+
+    review = ReviewedContract.model_validate_json(post("api/review", '[prepayment]\nshare = "20%"').content)
+    assert (review.our_side, [finding.code for finding in review.findings]) == ("A", ["prepayment"])
+    assert "预付比例过高" in post("api/review/html", '[prepayment]\nshare = "20%"').text
+    assert post("api/review/docx", "").content.startswith(b"PK")
+    mistake = post("api/review", "\n[prepay]").json()
+    assert mistake["code"] == "rules" and mistake["detail"].startswith("规则.toml 第 2 行")
 
 
 @pytest.mark.parametrize("header", [{"Host": "evil.example"}, {"Origin": "http://evil.example"}, {"Origin": "null"}])

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from qiyao.batch.job import ContractJob, extract_document
 from qiyao.batch.pool import Pool
@@ -12,6 +12,9 @@ from qiyao.batch.sources import Parcel, Source, find_sources
 from qiyao.contracts.contract import Contract
 from qiyao.document import Document
 from qiyao.readers import limits
+
+if TYPE_CHECKING:
+    from qiyao.contracts.review.result import Review
 
 Location = str | PathLike[str]
 
@@ -34,6 +37,28 @@ def extract(path: Location | bytes | BinaryIO, *, name: str = "", model: Locatio
 
 def extract_text(text: str, *, model: Location | None = None) -> Contract:
     return _first(extract_document(lambda: Document(text), "<text>", _folder(model)))
+
+
+def review(
+    draft: Contract | Location | bytes | BinaryIO,
+    we_are: str,
+    rules: Location | None = None,
+    *,
+    name: str = "",
+    model: Location | None = None,
+) -> "Review":
+    """Review a contract, or what `extract` takes, from one side. `we_are` is that party's name, or 甲方 or 乙方.
+
+    `rules` is a company's TOML file. A mistake in it raises `QiyaoError`.
+    """
+    from qiyao.contracts.review import review_contract  # `extract` starts sooner without these
+    from qiyao.contracts.review.rules import Rules
+    from qiyao.contracts.review.rules_file import read_rules
+
+    company_rules = Rules() if rules is None else read_rules(Path(rules))
+    if not isinstance(draft, Contract):
+        [draft] = ContractJob(_source(draft, name), split=False).run(_folder(model))
+    return review_contract(draft, we_are, company_rules)
 
 
 def _source(file: Location | bytes | BinaryIO, name: str) -> Source | Parcel:

@@ -139,6 +139,15 @@ def print_changes(changes: list[Change]) -> None:
     _print(table)
 
 
+def print_boxes(headers: list[str], rows: list[list[list[str]]]) -> None:
+    """Rows with a rule between them. Each cell is some lines."""
+    table = Table(*(Column(header, overflow="fold") for header in headers), box=box.HORIZONTALS, show_lines=True)
+    for row in rows:
+        table.add_row(*(Text("\n").join(map(_plain, lines)) for lines in row))
+    if rows:
+        _print(table)
+
+
 class Overview:
     """A line for each contract."""
 

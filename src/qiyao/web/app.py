@@ -22,6 +22,7 @@ from qiyao.ledger.ledger import Ledger
 from qiyao.runtime.folder import model_digest
 from qiyao.web import (
     contract_routes,
+    draft_routes,
     ledger_routes,
     list_routes,
     money_routes,
@@ -67,7 +68,7 @@ def create_app(ledger: Path, model: Path | None = None, token: str | None = None
     app.exception_handler(RequestValidationError)(_explain_invalid_request)
     app.exception_handler(HTTPException)(_explain_status)
     of_ledger = contract_routes, review_routes, upload_routes, ledger_routes, money_routes, party_routes
-    for module in reading_routes, paper_routes, list_routes, *of_ledger:
+    for module in reading_routes, paper_routes, draft_routes, list_routes, *of_ledger:
         app.include_router(module.router, dependencies=[Depends(_TOKEN)], responses=_ERRORS)
     add_type("text/javascript", ".js")  # Windows's registry may say otherwise
     app.mount("/", StaticFiles(packages=[("qiyao.web", "static")], html=True))

@@ -1,6 +1,6 @@
 """The files in a request: its whole body, or the parts of a multipart form."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 from shutil import copyfileobj
@@ -17,9 +17,9 @@ _FILE = {"type": "string", "format": "binary"}
 _LONGEST_SUFFIX = 9
 
 
-def form_body(*fields: str) -> dict[str, Any]:
+def form_body(*fields: str, optional: Sequence[str] = ()) -> dict[str, Any]:
     """For OpenAPI: a multipart form with a file in each of these fields."""
-    schema = {"type": "object", "properties": dict.fromkeys(fields, _FILE), "required": list(fields)}
+    schema = {"type": "object", "properties": dict.fromkeys([*fields, *optional], _FILE), "required": list(fields)}
     return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}
 
 

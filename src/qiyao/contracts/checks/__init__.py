@@ -36,6 +36,27 @@ _OF_AGREEMENTS = {
     completeness.blank,
 }
 """They make no sense on an invoice, a quotation or another paper that is no agreement."""
+CHECK_NAMES = {
+    "covered-value": "数字被遮盖",
+    "struck-value": "数字被划掉",
+    "amount-mismatch": "大小写金额不一致",
+    "item-arithmetic": "明细金额有误",
+    "tax-arithmetic": "税额有误",
+    "tax-rate": "税率有误",
+    "payment-sum": "各期付款合计有误",
+    "deposit-cap": "定金过高",
+    "account-holder": "户名不是当事人",
+    "party-mismatch": "名称前后不一致",
+    "tax-id": "信用代码有误",
+    "more-parties": "还有其他当事人",
+    "copies": "份数有误",
+    "arbitration-or-court": "仲裁和诉讼未选定",
+    "date-order": "日期有误",
+    "blank": "没有填写",
+    "tracked-changes": "有未接受的修订",
+    "clause-not-found": "没有找到常见条款",
+}
+"""By the code of a finding."""
 
 
 def with_findings(contract: Contract) -> Contract:

@@ -27,9 +27,11 @@ _NO_WAY_TO_GO = re.compile(
 )
 _OR = r"(?:(?!不服|否则|不成).){0,30}?(?:或|[也亦]可)(?:(?!不服).){0,30}?"
 _EITHER = re.compile(f"仲裁{_OR}{_COURT}|{_COURT}{_OR}仲裁")
-_BRINGS_A_CASE = re.compile("申请|[提报]请|提[交起出]|交由|诉[至诸]|起诉|(?:通过|选择|采[用取]|由).*(?:仲裁|诉讼)|解决")
+_BRINGS_A_CASE = re.compile(
+    "申请|[提报]请|提[交起出]|交由|诉[至诸]|起诉|(?:通过|选择|采[用取]|由).{0,40}(?:仲裁|诉讼)|解决"
+)
 _ARBITRATION_FAILED = "[没未][有在]?.{0,8}(?:约定|订立|达成)|另行|无效|不予受理|被.{0,8}(?:撤销|不予执行)"
-_NO_OFFER = "正在|除.*的部分|不得[^,.]{0,12}(?:仲裁|诉)|放弃"
+_NO_OFFER = "正在|除.{0,30}的部分|不得[^,.]{0,12}(?:仲裁|诉)|放弃"
 _FORM_FILLED_IN = "[√☑]|/仲裁|/人民法院"
 _COURT_BY_STATUTE = "农村土地|劳动"  # these arbitrations lead on to a court
 _NO_CHOICE_GIVEN = re.compile(f"{_ARBITRATION_FAILED}|{_NO_OFFER}|{_FORM_FILLED_IN}|{_COURT_BY_STATUTE}")

@@ -1,0 +1,134 @@
+"""Rules on clauses that favour one side.
+
+The network finds these clauses. They are rare in what it learnt from and costly to miss, so each kind has a cue as
+well. It settles what the network doubts, and a sentence that only the cue finds is raised as doubtful.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from qiyao.contracts.deal.reading import SENTENCE
+from qiyao.contracts.field import DOUBTFUL_BELOW
+from qiyao.contracts.review.draft import Draft, Objection, Results, Unjudged
+
+
+class _Cue(NamedTuple):
+    topic: re.Pattern[str]
+    act: re.Pattern[str]
+    """The party that is named last before it is the one favoured."""
+    harmless: re.Pattern[str]
+    """The sentence says the opposite, or makes an exception."""
+    enough: float = 0.5
+    """The score from which the network is believed without the topic's words."""
+
+
+class _Clause(NamedTuple):
+    span: tuple[int, int]
+    favours: str | None
+    doubtful: bool
+    is_likely: bool = True
+
+    def raised(self, message: str, draft: Draft) -> Objection | Unjudged:
+        if self.is_likely:
+            return Objection(message, (self.span,), self.doubtful)
+        return Unjudged(f"拿不准“{draft.opening(*self.span)}”是不是这样的约定")
+
+
+_THIRD_PARTY = "(?:业主|发包[方人]|建设[方单]|总包|用户|客户|第三方|财政|[上下]游|上级)"
+_CHANGE = "(?:调[整高低]|[上下]调|变更|修[改订]|更新)"
+_TERMS = "(?:价|费|租金|利率|条款|合同|协议)"
+_NEEDS_CONSENT = "(?<![不未无需须])经[^,]{0,12}(?:同意|确认)|(?:同意|确认)后|协商|双方|申请|[要请]求|提[出议](?!异议)"
+_HARM = "(?:人身|伤|死|故意|重大过[失错])"
+_EXCEPTS_HARM = f"(?<![免排])除.{{0,40}}{_HARM}.{{0,40}}?外(?![伤事])|{_HARM}.{{0,60}}(?:除外|在此限|受此限)"
+_CUES = {
+    # 甲方在收到业主的款项后向乙方付款
+    "back_to_back": _Cue(
+        re.compile(
+            f"背靠背|(?:收到|[以按待等如若因]).{{0,6}}{_THIRD_PARTY}[^,]{{0,14}}(?:付|拨|回款|到[位账]|款项?后)"
+        ),
+        re.compile("付款|支付|结算"),
+        re.compile("不得以|不以|不因|不受|[无不]论|无关|不适用"),
+    ),
+    # 乙方有权根据行情调整价格
+    "unilateral_change": _Cue(
+        re.compile(
+            f"调价|{_CHANGE}[^,]{{0,12}}{_TERMS}|{_TERMS}[^,]{{0,12}}{_CHANGE}|(?:单方|自行|随时|不经)[^,]{{0,8}}{_CHANGE}"
+        ),
+        re.compile(f"(?:有权|(?<![许认不])可|保留)[^,]{{0,24}}?(?:{_CHANGE}|调价)"),
+        re.compile(f"{_NEEDS_CONSENT}|不得(?:单方|擅自|{_CHANGE})|无权"),
+    ),
+    # 设备造成人身伤害的，乙方概不负责
+    "grave_exclusion": _Cue(
+        re.compile(_HARM),
+        re.compile("(?<!但)不(?:承担|负|予?赔|对.{0,40}?(?:承担|负责))|免[除于责]|无[需须](?:承担|赔)|(?<=方)无关"),
+        re.compile(f"{_EXCEPTS_HARM}|不适用|不[得能予因][^,]{{0,20}}[免排]除|不免除|无效"),
+        DOUBTFUL_BELOW,
+    ),
+}
+_ANY_PARTY = re.compile("一方|双方|各方")
+_THROUGH_FAULT = re.compile("(?:(?<!原)因|由于)$")
+
+
+def back_to_back(draft: Draft) -> Results:
+    message = "对方要收到第三方的款项后才向我方付款，收款的时间和风险都不由我方掌握"
+    for clause in _clauses(draft, "back_to_back") if draft.role != "buyer" else ():
+        is_sole_payee = draft.role == "seller" and not draft.contract.answer("party_c_name")
+        if is_sole_payee or clause.favours != draft.side:
+            yield clause.raised(message, draft)
+
+
+def unilateral_change(draft: Draft) -> Results:
+    for clause in _clauses(draft, "unilateral_change"):
+        if clause.favours not in (draft.side, "either"):
+            yield clause.raised("对方不经我方同意就可以变更价格或条款", draft)
+
+
+def liability_exclusion(draft: Draft) -> Results:
+    message = "这里免除了对方对人身损害，或对故意、重大过失所致损失的责任，这样的免责条款可能无效"
+    for clause in _clauses(draft, "grave_exclusion"):
+        if clause.favours != draft.side and not _is_through_our_fault(clause, draft):
+            yield clause.raised(message, draft)
+
+
+def _clauses(draft: Draft, kind: str) -> Iterator[_Clause]:
+    read = list(_read_by_network(draft, kind))
+    yield from read
+    for clause in _found_by_cue(draft, _CUES[kind]):
+        if not any(other.span[0] < clause.span[1] and clause.span[0] < other.span[1] for other in read):
+            yield clause
+
+
+def _read_by_network(draft: Draft, kind: str) -> Iterator[_Clause]:
+    cue, text = _CUES[kind], draft.view.text
+    for attribute in (attribute for attribute in draft.contract.attributes if attribute.kind == kind):
+        span = draft.sentence_around((attribute.start, attribute.end))
+        start, end = draft.view.from_original(*span)
+        if not attribute.doubtful:
+            yield _Clause(span, attribute.favours, False)
+        elif not cue.harmless.search(text, start, end):
+            is_likely = attribute.score >= cue.enough or bool(cue.topic.search(text, start, end))
+            yield _Clause(span, _favoured(cue, start, end, draft) or attribute.favours, True, is_likely)
+
+
+def _found_by_cue(draft: Draft, cue: _Cue) -> Iterator[_Clause]:
+    for sentence in SENTENCE.finditer(draft.view.text):
+        words = draft.without_parties(*sentence.span())  # 业主 or 客户 may be a party's own title
+        if cue.topic.search(words) and cue.act.search(sentence[0]) and not cue.harmless.search(sentence[0]):
+            side = _favoured(cue, *sentence.span(), draft)
+            yield _Clause(draft.view.to_original(*sentence.span()), side, True, is_likely=side is not None)
+
+
+def _favoured(cue: _Cue, start: int, end: int, draft: Draft) -> str | None:
+    if not (act := cue.act.search(draft.view.text, start, end)):
+        return None
+    named = [(mention.start, mention.party) for mention in draft.parties_named(start, act.start())]
+    named += [(anyone.start(), "either") for anyone in _ANY_PARTY.finditer(draft.view.text, start, act.start())]
+    return max(named)[1] if named else None
+
+
+def _is_through_our_fault(clause: _Clause, draft: Draft) -> bool:
+    """因我方故意造成的损失，对方不负责: the other side was never liable for that."""
+    start, end = draft.view.from_original(*clause.span)
+    ours = (mention for mention in draft.parties_named(start, end) if mention.party == draft.side)
+    return any(_THROUGH_FAULT.search(draft.view.text, start, mention.start) for mention in ours)

@@ -1,0 +1,113 @@
+"""What a rule of the review is given, and what it gives back."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from qiyao.contracts.checks.evidence import spans
+from qiyao.contracts.contract import Contract, Party
+from qiyao.contracts.cues import PartyNames
+from qiyao.contracts.cues.roles import Mention
+from qiyao.contracts.deal import Reading
+from qiyao.contracts.field import Field
+from qiyao.contracts.records import Record
+from qiyao.contracts.review.rules import Rule, Rules
+from qiyao.document import tidy
+from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, Side
+from qiyao.values import percent
+
+_SENTENCE_END = re.compile("[。;\n\t]")
+_REACH = 80
+_LONGEST_OPENING = 30
+
+
+class Objection(NamedTuple):
+    message: str
+    spans: tuple[tuple[int, int], ...] = ()
+    doubtful: bool = False
+
+
+class Unjudged(NamedTuple):
+    """A rule lacks what it needs, so that its silence would mislead."""
+
+    reason: str
+
+
+Results = Iterator[Objection | Unjudged]
+
+
+def objection(message: str, *evidence: Field[Any] | Record, also: tuple[Field[Any] | None, ...] = ()) -> Objection:
+    """It quotes the evidence. It is doubtful if that is, or if a value is that it `also` rests on."""
+    return Objection(message, spans(*evidence), any(value.doubtful for value in (*evidence, *also) if value))
+
+
+class Draft(Reading):
+    def __init__(self, contract: Contract, side: Side | None, rules: Rules) -> None:
+        super().__init__(contract)
+        if self.document.glyphs is not None:
+            self.view = self.prose  # a printed page breaks its sentences into lines
+        self.side, self.rules = side, rules
+        self.role = Party(side, contract).role if side else "other"
+        self.buyer = contract.answer("buyer")
+
+    @cached_property
+    def party_names(self) -> PartyNames:
+        return PartyNames(self.view.text)
+
+    def parties_named(self, start: int, end: int) -> list[Mention]:
+        """By title or by name, in a range of the view."""
+        mentions = self.party_names.mentions
+        first, last = (bisect_right(mentions, edge, key=lambda mention: mention.end) for edge in (start, end))
+        return mentions[first:last]
+
+    def without_parties(self, start: int, end: int) -> str:
+        """A range of the view, without the titles and names of the two sides."""
+        named = [mention for mention in self.parties_named(start, end) if mention.party in MAIN_SIDES]
+        edges = [start, *(edge for mention in named for edge in (mention.start, mention.end)), end]
+        return "某".join(self.view.text[slice(*gap)] for gap in zip(edges[::2], edges[1::2], strict=True))
+
+    @property
+    def price(self) -> Field[Decimal] | None:
+        """The total or, failing that, an estimate or a loan's principal."""
+        prices = self.contract.total, self.contract.answer("ceiling"), self.contract.answer("principal")
+        return next((price for price in prices if price and price.value), None)
+
+    def share_of_price(self, amount: Decimal | None) -> Decimal | None:
+        return amount / self.price.value if amount and self.price and self.price.value else None
+
+    def limit(self, code: str, name: str) -> Decimal:
+        return Decimal(self.rules[code].limits[name])
+
+    def sentence_around(self, span: tuple[int, int]) -> tuple[int, int]:
+        """For a value that says too little when it is quoted alone."""
+        start, end = self.view.from_original(*span)
+        if start == end:
+            return span
+        before = _SENTENCE_END.split(self.view.text[max(start - _REACH, 0) : start])[-1]
+        after = _SENTENCE_END.split(self.view.text[end : end + _REACH])[0]
+        return self.view.to_original(start - len(before), end + len(after))
+
+    def opening(self, start: int, end: int) -> str:
+        """Enough of a range for a person to find it."""
+        words = tidy(self.contract.text[start:end])
+        return words if len(words) <= _LONGEST_OPENING else words[:_LONGEST_OPENING] + "…"
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        """What the draft mostly calls each side: 乙方, or 卖方."""
+        mentions = (mention for mention in self.party_names.mentions if not mention.is_name)
+        counts = Counter((m.party, self.view.text[m.start : m.end]) for m in mentions if m.party in MAIN_SIDES)
+        commonest = dict(title for title, _ in reversed(counts.most_common()))
+        return {side: commonest.get(side, name) for side, name in SIDE_NAMES.items()}
+
+    def suggestion(self, rule: Rule) -> str:
+        """The rule's wording, with the draft's titles and the company's limits filled in."""
+        words = {name: percent(v) if isinstance(v, Decimal) else str(v) for name, v in rule.limits.items()}
+        others = [side for side in MAIN_SIDES if side != self.side]
+        words["我方"] = self._titles[self.side] if self.side else "我方"
+        words["对方"] = self._titles[others[0]] if len(others) == 1 else "对方"
+        return re.sub(r"\{(\w+)\}", lambda name: words.get(name[1], name[0]), rule.suggestion)

@@ -1,0 +1,88 @@
+"""Rules on the penalties that we would owe."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from qiyao.contracts.deal.reading import SENTENCE
+from qiyao.contracts.field import UNSURE
+from qiyao.contracts.records import Penalty
+from qiyao.contracts.review.draft import Draft, Results, Unjudged, objection
+from qiyao.document import fold, tidy
+from qiyao.values import DURATION, parse_duration, percent
+
+_DAYS_IN = {"day": 1, "week": 7, "month": 30}
+_PART_OF_PRICE = re.compile(
+    "部[分份]|[该此当每][批次期台件项]|月|[未欠迟]|逾期|不合格|定金|保证金|押金"
+)  # 迟交部分货款
+_PENALTY_WORD = re.compile("违约金|滞纳金|罚金")
+_MEASURE = re.compile("[%‰元]|分之|同[样等一]|相同")  # 按同样标准
+_CAP = re.compile("不得?超过|上限|为限|最[高多]")
+_ANY_PARTY = re.compile("一方|违约方|双方")
+
+
+def penalty_high(draft: Draft) -> Results:
+    maybe_ours, unmeasured = [], []
+    for penalty in draft.contract.penalties:
+        share = penalty.share or draft.share_of_price(penalty.amount)
+        message = share and _excess(penalty, share, draft)
+        is_ours = _owed_by(penalty, draft) in (draft.side, "either")
+        if is_ours and message:
+            yield objection(message, penalty, also=() if penalty.share else (draft.price,))
+        elif is_ours and not share:
+            unmeasured.append((penalty.start, penalty.end))
+        elif message and penalty.score < UNSURE:
+            maybe_ours.append((penalty.start, penalty.end))
+    doubts = {"拿不准是不是由我方承担": maybe_ours, "算不出占价款的比例": unmeasured, "没有读出": list(_unread(draft))}
+    for reason, places in doubts.items():
+        if places:
+            yield Unjudged("".join(f"“{draft.opening(*place)}”" for place in places) + reason)
+
+
+def _owed_by(penalty: Penalty, draft: Draft) -> str:
+    """Where its sentence names no party, 一方 binds both, and a penalty for paying late binds the one who pays."""
+    start, end = draft.view.from_original(*draft.sentence_around((penalty.start, penalty.end)))
+    if not penalty.doubtful or draft.parties_named(start, end):
+        return penalty.owed_by
+    if _ANY_PARTY.search(draft.view.text, start, end):
+        return "either"
+    return (penalty.cause == "late_payment" and draft.contract.buyer) or penalty.owed_by
+
+
+def _excess(penalty: Penalty, share: Decimal, draft: Draft) -> str | None:
+    if penalty.per in _DAYS_IN:
+        daily, limit = share / _days_per(penalty), draft.limit("penalty-high", "daily_share")
+        message = f"我方每逾期一日的违约金合 {percent(round(daily, 5))}，超过 {percent(limit)}"
+        return message if daily > limit else None
+    limit = draft.limit("penalty-high", "fixed_share")
+    if share <= limit or (penalty.share and _PART_OF_PRICE.search(fold(penalty.base or ""))):
+        return None
+    return f"我方的违约金达到价款的 {percent(round(share, 3))}，超过 {percent(limit)}"
+
+
+def _days_per(penalty: Penalty) -> int:
+    """每7天 is by the day in its record, and seven days in its words."""
+    per = penalty.fields["per"]
+    stated = re.fullmatch(rf"每[^0-9]*?({DURATION})", fold(tidy(per.text)))
+    length = stated and parse_duration(stated[1])
+    return length.days if length else _DAYS_IN[str(per.value)]
+
+
+def penalty_one_sided(draft: Draft) -> Results:
+    penalties = draft.contract.penalties
+    if not penalties or any(_owed_by(penalty, draft) != draft.side for penalty in penalties):
+        return
+    unread = (draft.parties_named(*draft.view.from_original(*sentence)) for sentence in _unread(draft))
+    if draft.contract.status != "ok" or any(not named or named[0].party != draft.side for named in unread):
+        yield Unjudged("只读出了我方的违约金，对方的可能在没有读出的文字里")
+    else:
+        yield objection("合同给我方定了违约金，却没有给对方定", *penalties)
+
+
+def _unread(draft: Draft) -> Iterator[tuple[int, int]]:
+    """The sentences that seem to set a penalty, and in which the network found none."""
+    for sentence in SENTENCE.finditer(draft.view.text):
+        if _PENALTY_WORD.search(sentence[0]) and _MEASURE.search(sentence[0]) and not _CAP.search(sentence[0]):
+            start, end = draft.view.to_original(*sentence.span())
+            if not any(penalty.start < end and start < penalty.end for penalty in draft.contract.penalties):
+                yield start, end
