@@ -8,12 +8,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qiyao import Contract, Field, Item
+from qiyao.contracts.field import nowhere
 from qiyao.contracts.records import RECORD_TYPES
 from qiyao.errors import ConflictError, InvalidValueError
 from qiyao.ledger.money.allocation import allocate
 from qiyao.ledger.money.instalments import Instalment
 from qiyao.ledger.money.paying import NewPayment
+from qiyao.ledger.money.price import price_of
+from qiyao.ledger.money.term import Term
 from qiyao.ledger.storage.payments import PaymentMade
+from qiyao.schema.specs import SPECS
 
 NUMBER = "HD-CG-2026-031"
 LEASE = {"basis": "periodic", "number": NUMBER, "signed": "2025-12-01", "start": "2026-01-01", "end": "2026-12-31"}
@@ -431,3 +436,22 @@ def test_whatever_is_read_the_ledger_agrees_with_itself(office):
         excess = sum(line.amount or 0 for line in entry.instalments) - entry.counted.amount
         assert excess == 0 or (excess > 0 and all(line.doubtful for line in entry.instalments)), entry.id
     assert sum(total.paid for total in office.ledger.report(date(2099, 1, 1)).totals) == 600
+
+
+def test_a_date_in_the_heading_stands_in_for_a_signing_date_that_was_not_read(office):
+    text = "合同\n日期 Date: Mar. 2, 2026\n交货日期：2026年5月1日\n"
+    office.file("合同.txt", text, total=100, payments=[{"trigger": "signing", "days": 10}])
+    assert [(str(line.date), line.doubtful) for line in office.entry(1).instalments] == [("2026-03-12", True)]
+    office.decide(1, "signing_date", "2026-03-03")
+    assert office.owed() == [("2026-03-13", 100)]
+
+
+def test_items_with_amounts_count_unless_unit_prices_are_sure():
+    def counted(score):
+        basis = Field.of(SPECS["price_basis"], "unit_prices", nowhere(score), "model")
+        parts = {
+            label: Field.of(Item.parts[label], Decimal(6), nowhere(1), "model") for label in ("quantity", "amount")
+        }
+        return price_of(Contract("", "ok", values=(basis,), records=(Item(1, parts),)), Term(None, None), None).counted
+
+    assert (counted(0.1), counted(0.99)) == (6, None)

@@ -28,7 +28,8 @@ _NUMBER_KEYS = {
     "agreement": f"{_AGREEMENT}编?号",
     "order": r"(?:(?:订|采购)单编?号|P\.?O\.?\s?NO\.?)",
 }
-_MOST_NUMBERS = 12
+_MOST_NUMBERS, _HEADING = 12, 400
+_DATE_LINE = re.compile(r"(?:日期\s*/?\s*DATE|日期|DATE)\s*:(.{6,30})")
 
 
 _CURRENCY_LINE = re.compile(r"(?:币种|币别|(?:结算|计价|支付)货币|货币单位)(?::|均?为)\s*(.{2,6})")
@@ -51,6 +52,13 @@ def version_number(contract: Contract) -> int:
 def quoted_numbers(contract: Contract, of: Literal["any", "agreement", "order"] = "any") -> list[str]:
     """The codes that follow 编号 and the like."""
     return list(dict.fromkeys(re.findall(_NUMBER_KEYS[of] + _CODE, contract.document.view.text)))[:_MOST_NUMBERS]
+
+
+def date_in_heading(contract: Contract) -> date | None:
+    """From a line of its own near the top, such as 日期 Date: Sep. 22, 2026."""
+    lines = (_DATE_LINE.fullmatch(fold(line).strip()) for line in contract.text[:_HEADING].splitlines()[:-1])
+    days = (parse_date(line[1]) for line in lines if line)
+    return next((day for day in days if isinstance(day, date)), None)
 
 
 def last_date(contract: Contract) -> date | None:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from qiyao.contracts.contract import Contract
+from qiyao.contracts.filing.marks import date_in_heading
 from qiyao.contracts.filing.titles import kind_of
 from qiyao.ledger.money import amendments
 from qiyao.ledger.money.deadlines import warranty_end
@@ -163,10 +164,13 @@ class Deal:
 
 
 def trigger_days(contract: Contract, known: Events) -> Events:
-    """Goods that were accepted have been delivered, by that day at the latest."""
+    """Accepted goods have been delivered, by that day at the latest. A heading's date stands in for signing."""
     accepted = known.get("acceptance")
     delivered = known.get("delivery") or (accepted and accepted.doubted())
-    events = {**known, "delivery": delivered, "signing": day_of(contract.signing_date)}
+    signed = day_of(contract.signing_date)
+    if not contract.signing_date and "signing_date" not in contract.corrected and (day := date_in_heading(contract)):
+        signed = Day(day, doubtful=True)
+    events = {**known, "delivery": delivered, "signing": signed}
     return events | {"warranty_end": warranty_end(contract, events)}
 
 

@@ -109,7 +109,7 @@ def _stated_price(contract: Contract, term: Term, tariff: Tariff | None) -> Pric
         return _price(contract, _with_value(contract.answer("principal")) or total, "principal")
     if total and "total_in_figures" in contract.corrected:
         return _price(contract, total, "estimate" if basis == "estimate" else "fixed")
-    if basis == "unit_prices":
+    if basis == "unit_prices" and not _has_sums_after_all(contract):
         price = _price(contract, None, "fixed")
         return price.noting(f"只约定了单价，读到的金额 {total.value:,} 没有计入") if total else price
     if basis == "estimate" or (ceiling and not total and not tariff):
@@ -117,6 +117,12 @@ def _stated_price(contract: Contract, term: Term, tariff: Tariff | None) -> Pric
     if tariff and (basis == "periodic" or not total or total.value == tariff.fees[0][0].amount):
         return _periodic_price(contract, term, tariff, total)
     return _price(contract, total, "fixed") if total else _sum_of_items(contract)
+
+
+def _has_sums_after_all(contract: Contract) -> bool:
+    """A doubtful `unit_prices` gives way to items that each have a quantity and an amount."""
+    basis = contract.answer("price_basis")
+    return bool(basis and basis.doubtful and contract.items and all(i.quantity and i.amount for i in contract.items))
 
 
 def _periodic_price(contract: Contract, term: Term, tariff: Tariff, total: Field[Any] | None) -> Price:
