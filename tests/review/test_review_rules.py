@@ -127,6 +127,11 @@ def test_a_court_is_away_by_role_or_by_place(forum, sides):
     ("code", "words", "sides"),
     [
         ("back-to-back", "甲方按其客户回款的进度向乙方支付货款。", "B"),
+        ("back-to-back", "商场向甲方结清租金后，甲方再支付货款。", "B"),
+        ("back-to-back", "乙方向甲方支付差价后，双方办理结算。", ""),
+        ("back-to-back", "甲方收到乙方的付款申请后支付货款。", ""),
+        ("liability-exclusion", "甲方放弃就人员伤亡向乙方索赔的权利。", "A"),
+        ("liability-exclusion", "造成人身损害的，乙方不得主张免责。", ""),
         ("back-to-back", "甲方不得以第三方未付款为由迟延付款。", ""),
         ("unilateral-change", "如遇成本上涨，卖方保留调价的权利。", "A"),
         ("unilateral-change", "乙方可提出调价，经甲方同意后执行。", ""),
@@ -210,8 +215,16 @@ def test_a_side_that_had_to_be_guessed_is_declared():
         assert review.our_side == "B" and "是按乙方审查的，但把握不大" in review.unjudged[0]
 
 
-@pytest.mark.parametrize(("words", "sides"), [("一方迟延的，每日付1%。", "AB"), ("迟付的，每日付1%。", "A")])
-def test_a_doubtful_penalty_without_a_party_is_owed_by_whom_it_can_bind(words, sides):
+@pytest.mark.parametrize(
+    ("words", "sides"),
+    [
+        ("一方迟延的，每日付1%。", "AB"),
+        ("乙方迟交或甲方迟付，每日付对方1%。", "AB"),
+        ("甲方支付每日1%。", "A"),
+        ("迟付的，每日付1%。", "A"),
+    ],
+)
+def test_the_words_settle_who_owes_a_doubtful_penalty(words, sides):
     contract = reading(words, fine("B", "0.01", per="day", cause="late_payment"), score=0.7)
     assert sides_with("penalty-high", contract) == sides
 

@@ -10,17 +10,19 @@ from typing import NamedTuple
 
 from qiyao.contracts.deal.reading import SENTENCE
 from qiyao.contracts.field import DOUBTFUL_BELOW
-from qiyao.contracts.review.draft import Draft, Objection, Results, Unjudged
+from qiyao.contracts.review.draft import PAYEE, PAYER, Draft, Objection, Results, Unjudged
 
 
 class _Cue(NamedTuple):
     topic: re.Pattern[str]
     act: re.Pattern[str]
-    """The party that is named last before it is the one favoured."""
+    """The party that is named last before it, or before its group `act`, is the one favoured."""
     harmless: re.Pattern[str]
     """The sentence says the opposite, or makes an exception."""
     enough: float = 0.5
     """The score from which the network is believed without the topic's words."""
+    needs_side: bool = True
+    """False where the kind itself says whom it favours."""
 
 
 class _Clause(NamedTuple):
@@ -36,33 +38,44 @@ class _Clause(NamedTuple):
 
 
 _THIRD_PARTY = "(?:业主|发包[方人]|建设[方单]|总包|用户|客户|第三方|财政|[上下]游|上级)"
+_THIRD_PARTY_PAYS = f"(?:收到|[以按待等如若因]).{{0,6}}{_THIRD_PARTY}[^,]{{0,14}}(?:付|拨|回款|到[位账]|款项?后)"
+_PAYER_IS_PAID = (
+    f"[向与]{PAYER}[^,]{{0,4}}(?:付|拨|结[清算])|(?:[付拨][给到至]|进入){PAYER}|回款"
+    f"|{PAYER}[^,]{{0,3}}收到[^,{PAYEE}]{{0,16}}(?:(?<![付请条])款|资金)"
+)
+_REGARDLESS = "不得以|不以|不因|不受|[无不]论|不管|即[使便]|无关|不适用"
+_OTHER_MONEY = "退[还回款]|返还|违约金|每[日天]|赔偿|保证金|押金"
+_CONDITION = "(?:后|条件|前提|之前|没有|未)"
 _CHANGE = "(?:调[整高低]|[上下]调|变更|修[改订]|更新)"
 _TERMS = "(?:价|费|租金|利率|条款|合同|协议)"
 _NEEDS_CONSENT = "(?<![不未无需须])经[^,]{0,12}(?:同意|确认)|(?:同意|确认)后|协商|双方|申请|[要请]求|提[出议](?!异议)"
 _HARM = "(?:人身|伤|死|故意|重大过[失错])"
 _EXCEPTS_HARM = f"(?<![免排])除.{{0,40}}{_HARM}.{{0,40}}?外(?![伤事])|{_HARM}.{{0,60}}(?:除外|在此限|受此限)"
+_WAIVES = "(?:不得[要请]求|放弃)[^,]{0,24}?(?P<act>赔)"  # 甲方不得要求乙方赔偿
+_STAYS_LIABLE = "(?:不[得能予因]|没有)[^,]{0,20}[免排][除责]|不免除|无效|(?<![无不])[应须][^,]{0,2}赔偿"
 _CUES = {
     # 甲方在收到业主的款项后向乙方付款
     "back_to_back": _Cue(
-        re.compile(
-            f"背靠背|(?:收到|[以按待等如若因]).{{0,6}}{_THIRD_PARTY}[^,]{{0,14}}(?:付|拨|回款|到[位账]|款项?后)"
-        ),
-        re.compile("付款|支付|结算"),
-        re.compile("不得以|不以|不因|不受|[无不]论|无关|不适用"),
+        re.compile(f"背靠背|{_THIRD_PARTY_PAYS}|^(?=.*{_CONDITION})(?:.*[,:])?[^,:{PAYEE}]*?(?:{_PAYER_IS_PAID})"),
+        re.compile("付款|支付|结算|结清|拨付|付给"),
+        re.compile(f"{_REGARDLESS}|{_OTHER_MONEY}"),
+        needs_side=False,
     ),
     # 乙方有权根据行情调整价格
     "unilateral_change": _Cue(
         re.compile(
-            f"调价|{_CHANGE}[^,]{{0,12}}{_TERMS}|{_TERMS}[^,]{{0,12}}{_CHANGE}|(?:单方|自行|随时|不经)[^,]{{0,8}}{_CHANGE}"
+            f"调价|{_CHANGE}[^,]{{0,12}}{_TERMS}|{_TERMS}[^,]{{0,12}}{_CHANGE}|(?:单方|自行|随时|不经|径行)[^,]{{0,8}}{_CHANGE}"
         ),
-        re.compile(f"(?:有权|(?<![许认不])可|保留)[^,]{{0,24}}?(?:{_CHANGE}|调价)"),
+        re.compile(f"(?:有权|(?<![许认不取获])[可得]|保留)[^,]{{0,24}}?(?:{_CHANGE}|调价)"),
         re.compile(f"{_NEEDS_CONSENT}|不得(?:单方|擅自|{_CHANGE})|无权"),
     ),
     # 设备造成人身伤害的，乙方概不负责
     "grave_exclusion": _Cue(
         re.compile(_HARM),
-        re.compile("(?<!但)不(?:承担|负|予?赔|对.{0,40}?(?:承担|负责))|免[除于责]|无[需须](?:承担|赔)|(?<=方)无关"),
-        re.compile(f"{_EXCEPTS_HARM}|不适用|不[得能予因][^,]{{0,20}}[免排]除|不免除|无效"),
+        re.compile(
+            "(?<!但)不(?:承担|负|予?赔|对.{0,40}?(?:承担|负责))|免[除于责]|无[需须](?:承担|赔)|(?<=方)无关|" + _WAIVES
+        ),
+        re.compile(f"{_EXCEPTS_HARM}|不适用|{_STAYS_LIABLE}"),
         DOUBTFUL_BELOW,
     ),
 }
@@ -113,17 +126,20 @@ def _read_by_network(draft: Draft, kind: str) -> Iterator[_Clause]:
 
 def _found_by_cue(draft: Draft, cue: _Cue) -> Iterator[_Clause]:
     for sentence in SENTENCE.finditer(draft.view.text):
-        words = draft.without_parties(*sentence.span())  # 业主 or 客户 may be a party's own title
+        words = draft.with_roles(*sentence.span())  # 业主 or 客户 may be a party's own title
         if cue.topic.search(words) and cue.act.search(sentence[0]) and not cue.harmless.search(sentence[0]):
             side = _favoured(cue, *sentence.span(), draft)
-            yield _Clause(draft.view.to_original(*sentence.span()), side, True, is_likely=side is not None)
+            yield _Clause(
+                draft.view.to_original(*sentence.span()), side, True, is_likely=bool(side) or not cue.needs_side
+            )
 
 
 def _favoured(cue: _Cue, start: int, end: int, draft: Draft) -> str | None:
     if not (act := cue.act.search(draft.view.text, start, end)):
         return None
-    named = [(mention.start, mention.party) for mention in draft.parties_named(start, act.start())]
-    named += [(anyone.start(), "either") for anyone in _ANY_PARTY.finditer(draft.view.text, start, act.start())]
+    end = act.start(act.lastgroup or 0)
+    named = [(mention.start, mention.party) for mention in draft.parties_named(start, end)]
+    named += [(anyone.start(), "either") for anyone in _ANY_PARTY.finditer(draft.view.text, start, end)]
     return max(named)[1] if named else None
 
 

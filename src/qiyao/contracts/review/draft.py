@@ -16,10 +16,14 @@ from qiyao.contracts.deal import Reading
 from qiyao.contracts.field import Field
 from qiyao.contracts.records import Record
 from qiyao.contracts.review.rules import Rule, Rules
-from qiyao.document import tidy
-from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, Side
+from qiyao.document import HAN, tidy
+from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, Side, party_label
 from qiyao.values import percent
 
+PAYER, PAYEE = "\ue000", "\ue001"
+"""Characters of private use, which stand for the two sides in a pattern."""
+
+_TITLE = re.compile(rf"(?<![{HAN}])([{HAN}]{{2,5}})(?<!名称|全称|公司)(?:\([^()\n]*\))?: ?$")
 _SENTENCE_END = re.compile("[。;\n\t]")
 _REACH = 80
 _LONGEST_OPENING = 30
@@ -55,20 +59,36 @@ class Draft(Reading):
         self.buyer = contract.answer("buyer")
 
     @cached_property
-    def party_names(self) -> PartyNames:
-        return PartyNames(self.view.text)
+    def _mentions(self) -> list[Mention]:
+        """With the titles that a draft coins for itself, as in `物流商:某某公司`."""
+        text, known = self.view.text, PartyNames(self.view.text).mentions
+        taken = {offset for mention in known for offset in range(mention.start, mention.end)}
+        coined = []
+        for party in self.contract.parties:
+            for name in self.contract.mentions(party_label(party.side, "name"))[:1]:
+                start, _ = self.view.from_original(name.start, name.end)
+                if title := _TITLE.search(text, max(start - _REACH, 0), start):
+                    places = (match.span() for match in re.finditer(title[1], text))
+                    free = (place for place in places if taken.isdisjoint(range(*place)))
+                    coined += [Mention(*place, party.side, is_name=False, is_heading=False) for place in free]
+        return sorted(known + coined)
 
     def parties_named(self, start: int, end: int) -> list[Mention]:
         """By title or by name, in a range of the view."""
-        mentions = self.party_names.mentions
-        first, last = (bisect_right(mentions, edge, key=lambda mention: mention.end) for edge in (start, end))
-        return mentions[first:last]
+        first, last = (bisect_right(self._mentions, edge, key=lambda mention: mention.end) for edge in (start, end))
+        return self._mentions[first:last]
 
-    def without_parties(self, start: int, end: int) -> str:
-        """A range of the view, without the titles and names of the two sides."""
-        named = [mention for mention in self.parties_named(start, end) if mention.party in MAIN_SIDES]
-        edges = [start, *(edge for mention in named for edge in (mention.start, mention.end)), end]
-        return "某".join(self.view.text[slice(*gap)] for gap in zip(edges[::2], edges[1::2], strict=True))
+    def with_roles(self, start: int, end: int) -> str:
+        """A range of the view, with `PAYER` or `PAYEE` for each title and name of the two sides."""
+        pieces = []
+        for mention in self.parties_named(start, end):
+            if mention.party in MAIN_SIDES:
+                pieces += [
+                    self.view.text[start : mention.start],
+                    PAYER if mention.party == self.contract.buyer else PAYEE,
+                ]
+                start = mention.end
+        return "".join(pieces) + self.view.text[start:end]
 
     @property
     def price(self) -> Field[Decimal] | None:
@@ -99,7 +119,7 @@ class Draft(Reading):
     @cached_property
     def _titles(self) -> dict[str, str]:
         """What the draft mostly calls each side: 乙方, or 卖方."""
-        mentions = (mention for mention in self.party_names.mentions if not mention.is_name)
+        mentions = (mention for mention in self._mentions if not mention.is_name)
         counts = Counter((m.party, self.view.text[m.start : m.end]) for m in mentions if m.party in MAIN_SIDES)
         commonest = dict(title for title, _ in reversed(counts.most_common()))
         return {side: commonest.get(side, name) for side, name in SIDE_NAMES.items()}

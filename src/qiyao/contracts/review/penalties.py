@@ -7,7 +7,7 @@ from decimal import Decimal
 from qiyao.contracts.deal.reading import SENTENCE
 from qiyao.contracts.field import UNSURE
 from qiyao.contracts.records import Penalty
-from qiyao.contracts.review.draft import Draft, Results, Unjudged, objection
+from qiyao.contracts.review.draft import PAYEE, PAYER, Draft, Results, Unjudged, objection
 from qiyao.document import fold, tidy
 from qiyao.values import DURATION, parse_duration, percent
 
@@ -18,6 +18,9 @@ _PART_OF_PRICE = re.compile(
 _PENALTY_WORD = re.compile("违约金|滞纳金|罚金")
 _MEASURE = re.compile("[%‰元]|分之|同[样等一]|相同")  # 按同样标准
 _CAP = re.compile("不得?超过|上限|为限|最[高多]")
+_SIDE = f"[{PAYER}{PAYEE}]"
+_BINDS_BOTH = re.compile(f"{_SIDE}.{{0,20}}或者?{_SIDE}.{{0,60}}(?:对方|守约方|一方)")  # 甲方迟交或乙方迟付，向对方支付
+_PAYS = re.compile("(?:应当?|须)?(?:支付|偿付|承担|赔)")
 _ANY_PARTY = re.compile("一方|违约方|双方")
 
 
@@ -40,11 +43,18 @@ def penalty_high(draft: Draft) -> Results:
 
 
 def _owed_by(penalty: Penalty, draft: Draft) -> str:
-    """Where its sentence names no party, 一方 binds both, and a penalty for paying late binds the one who pays."""
+    """The sentence's own words settle what the network doubts."""
     start, end = draft.view.from_original(*draft.sentence_around((penalty.start, penalty.end)))
-    if not penalty.doubtful or draft.parties_named(start, end):
+    text, named = draft.view.text, draft.parties_named(start, end)
+    if _BINDS_BOTH.search(draft.with_roles(start, end)) and penalty.origin != "person":
+        return "either"
+    if not penalty.doubtful:
         return penalty.owed_by
-    if _ANY_PARTY.search(draft.view.text, start, end):
+    if named:
+        own = draft.parties_named(*draft.view.from_original(penalty.start, penalty.end))
+        payers = {m.party for m in own if _PAYS.match(text, m.end) and text[m.start - 1] not in "向给对为"}
+        return payers.pop() if len(payers) == 1 else penalty.owed_by
+    if _ANY_PARTY.search(text, start, end):
         return "either"
     return (penalty.cause == "late_payment" and draft.contract.buyer) or penalty.owed_by
 
