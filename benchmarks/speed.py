@@ -20,13 +20,11 @@ from rendering import FORMS
 from timing import command, seconds
 
 from qiyao.batch.processes import core_count
-from qiyao.contracts.labels import CLAUSES, ELEMENTS
 from qiyao.document import View
 from qiyao.onnx import THREADS_VARIABLE
 from qiyao.training.formats import read_examples
 
 COPIES, ROUNDS = 15, 3
-PAPER_LABELS = sum(not label.endswith("tax_id") for label in ELEMENTS | CLAUSES)
 
 
 @cache
@@ -63,7 +61,6 @@ def main(data: Path, runs: Path = Path("runs")):
         jobs |= {system: partial(baseline_rate, system, runs / system, texts) for system in ("spacy", "bert")}
         rounds = [{name: job() for name, job in jobs.items()} for _ in range(ROUNDS)]
     rates = {name: median(one[name] for one in rounds) for name in jobs}
-    rates["uie, estimated"] = rates["bert"] / PAPER_LABELS
     for name, rate in rates.items():
         print(f"{name}: {rate:,.0f} characters a second; qiyao on text is {rates['text'] / rate:.2f} times that")
 

@@ -13,7 +13,6 @@ from qiyao.cli import terminal
 from qiyao.cli.common import Format, FormatOption, ModelOption, check_output, print_json, refusing, write_output
 from qiyao.contracts import comparison
 from qiyao.errors import UnreadableError
-from qiyao.exports.comparison import comparison_paper
 from qiyao.exports.paper import PAPER_SUFFIXES, write_paper
 
 
@@ -39,5 +38,7 @@ def compare(
     elif changes and (format or not output):
         terminal.print_changes(changes)
     if output:
+        from qiyao.exports.comparison import comparison_paper  # here, so that `extract` starts sooner
+
         write_output(partial(write_paper, comparison_paper(before, after, changes)), output)
     terminal.say(f"共 {len(changes)} 处改动" if changes else "没有发现改动")
