@@ -207,10 +207,11 @@ def test_swapped_bank_details_are_put_right_in_one_step(review, server):
 
 def test_after_n_the_old_contract_takes_no_keys(review, server):
     server.add("空白.txt", "今天下午三点在二楼开会。")
-    release = review.hold("**/contracts/[23]/review")
+    release = review.hold("**/contracts/{2,3}/review")
     review.press("n", "Enter", "Delete")
     expect(review.page).to_have_url(re.compile("#review/[23]"))
     review.press("Enter", "Delete")
+    expect(review.page.locator("main[inert] h1")).to_have_text("工业阀门采购合同")
     release()
     expect(review.page.get_by_role("heading", level=1)).not_to_have_text("工业阀门采购合同")
     assert server.history(1) == server.history(2) == []
