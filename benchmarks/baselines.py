@@ -92,7 +92,7 @@ def train(
     corpus: Path = DRAFTED,
 ):
     examples, random = read_examples(data / "contracts/train.jsonl") + read_examples(corpus), Random(0)
-    recipe = Recipe(examples, data / "values", Config())
+    recipe = Recipe(examples, data / "values", Path(__file__).parents[1] / "corpus" / "phrases", Config())
     drawn = draw(recipe, examples, random)
     labels = {task: sorted({label for _, spans in drawn for *_, label in spans[task]}) for task in TASKS}
 

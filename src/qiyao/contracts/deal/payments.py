@@ -153,6 +153,8 @@ def _settle_kinds(rows: list[Values], wordings: list[Prediction], found: Found) 
             and len(rows) > 1
         ):
             row["kind"] = "deposit"
+        if len(rows) == 1 and (row["kind"], row["trigger"]) == ("balance", "signing"):
+            row["kind"] = "advance"
 
 
 def _doubted(draft: Draft, row: Values, rows: list[Values], is_complete: bool) -> Draft:
