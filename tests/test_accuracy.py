@@ -16,7 +16,7 @@ FIELDS = {
     "unshaded right": 99.1,
     "unshaded share": 88,
 }
-DEALS = {"items": 83, "payments": 52, "terms": 94}  # its payments follow older conventions: see docs/accuracy.md
+DEALS = {"items": 83, "payments": 58, "terms": 94}  # its payments follow older conventions: see docs/accuracy.md
 
 
 @pytest.mark.parametrize(("options", "floors"), [([], FIELDS), (["--deals", "corpus/deals/sealed"], DEALS)])

@@ -160,6 +160,7 @@ def test_the_model_reads_items_however_they_are_laid_out(table):
         ("定金为30%，签约后3日内支付，余款货到付清。", ["deposit signing 3 0.30", "balance delivery None 0.70"]),
         ("验收合格后30日内或货到现场6个月（以先到为准）付清货款。", ["balance acceptance 30 None"]),
         ("货到后月结60天。", ["balance delivery 60 None"]),
+        ("租金按月支付，乙方于每月5日前支付当月租金。", ["periodic other None None"]),
         ("□货到付款 ☑签约后三日内全款支付", ["advance signing 3 1.00"]),
     ],
 )

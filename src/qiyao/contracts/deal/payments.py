@@ -97,13 +97,13 @@ def _values(draft: Draft, wording: Prediction, found: Found) -> Values:
         return found.text(draft.parts.get(name))
 
     kind, trigger, before, month_end = (likeliest([wording], g)[0] for g in ("kind", "trigger", "before", "month_end"))
-    delay = length_of(text("delay"))
+    delay, date = length_of(text("delay")), found.date(draft.parts.get("date"))
     return {
         "kind": kind,
-        "trigger": trigger,
+        "trigger": "other" if trigger == "date" and not date else trigger,  # 每月5日前 names no date
         "days": delay and delay.days,
         "working_days": delay and delay.unit == "working_day",
-        "date": found.date(draft.parts.get("date")),
+        "date": date,
         "share": share_of(text("share")),
         "amount": amount_of(draft.parts.get("amount"), found),
         "months": months_of(delay),
@@ -160,7 +160,7 @@ def _settle_kinds(rows: list[Values], wordings: list[Prediction], found: Found) 
 def _doubted(draft: Draft, row: Values, rows: list[Values], is_complete: bool) -> Draft:
     """Less certain in a schedule that does not add up, and with a delay of years, which may be a warranty's."""
     is_open = len(rows) > 1 and not is_complete
-    doubts = is_open + ((row["months"] or 0) >= 12) + (row["trigger"] == "other")
+    doubts = is_open + ((row["months"] or 0) >= 12) + (row["trigger"] == "other" and not row["day"])
     return replace(draft, certainty=draft.certainty * _DOUBT**doubts)
 
 
