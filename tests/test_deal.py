@@ -169,6 +169,21 @@ def test_the_model_reads_payments(clause, payments):
     assert [f"{p.kind} {p.trigger} {p.days} {p.share}" for p in contract.payments] == payments
 
 
+@pytest.mark.parametrize("which", ["先", "后"])
+def test_a_payment_on_either_of_two_events_is_doubtful(which):
+    clause = f"合同签订后7日内支付30%；验收合格后120日内或货到现场30日内（以{which}到为准）支付70%。"
+    assert qiyao.extract_text(f"采购合同\n{HEAD}一、合同总价100000元。\n二、付款方式：{clause}\n").payments[1].doubtful
+
+
+@pytest.mark.parametrize(
+    ("words", "waiver"), [("双方互不再支付任何款项", True), ("尚欠的租金不予免除，仍应按原合同支付", None)]
+)
+def test_a_debt_that_a_termination_keeps_is_not_waived(words, waiver):
+    text = f"合同解除协议\n{HEAD}双方于2026年1月20日签订《租赁合同》，现协商一致：\n"
+    text += f"一、原合同于2026年9月30日解除。\n二、{words}。\n"
+    assert qiyao.extract_text(text).value("waiver") is waiver
+
+
 @pytest.mark.parametrize(
     ("text", "document_type"),
     [

@@ -253,6 +253,14 @@ def test_a_review_says_what_it_could_not_judge(contract, reason):
     assert any(reason in line for line in qiyao.review(contract, "甲方").unjudged)
 
 
+def test_a_penalty_that_may_have_been_misread_is_declared():
+    clause = "甲方逾期付款的，每日按总价的0.05%支付违约金，另按每日1%支付滞纳金。"
+    review = qiyao.review(
+        qiyao.extract_text(f"采购合同\n甲方：恒澜水务有限公司\n乙方：瓯力阀门有限公司\n一、{clause}\n"), "甲方"
+    )
+    assert "penalty-high" in [finding.code for finding in review.findings] or "甲方逾期付款" in "".join(review.unjudged)
+
+
 def test_a_finding_quotes_suggests_and_says_when_its_values_are_doubtful():
     for score in 0.99, 0.7:
         [finding] = qiyao.review(reading("签约付八成", pay("advance", "signing", "0.8"), score=score), "晟禾").findings

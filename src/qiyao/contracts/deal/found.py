@@ -20,6 +20,7 @@ from qiyao.values import YearMonth, parse_date
 
 R = TypeVar("R", bound=Record)
 
+SENTENCE_END = re.compile("[。;\n]")
 LIKELY = 0.5
 LEAST_CERTAINTY = 0.12
 """A record that is less certain is nearly always none."""

@@ -8,15 +8,16 @@ from decimal import Decimal
 from math import prod
 from typing import Any
 
-from qiyao.contracts.deal.found import LEAST_CERTAINTY, LIKELY, Draft, Found, likeliest, part_name
+from qiyao.contracts.deal.found import LEAST_CERTAINTY, LIKELY, SENTENCE_END, Draft, Found, likeliest, part_name
 from qiyao.contracts.deal.parsing import day_of_month, length_of, months_of, period_of, share_of
 from qiyao.contracts.deal.sums import amount_of
+from qiyao.contracts.field import UNSURE
 from qiyao.contracts.records import Payment
 from qiyao.runtime import Prediction
 
 Values = dict[str, Any]
 
-_SENTENCE_END = re.compile("[。;\n]")
+_EITHER_EVENT = re.compile("以[^,。;]{0,4}[先后早晚][到至达发者]|孰[先后早晚]|先到者?为准")  # 以先到为准
 _SCHEDULE_REACH = 120  # characters between two payments of one schedule
 _SHARED_REACH = 300
 _WHEN, _HOW_MUCH = {"event", "delay", "date", "day"}, {"share", "amount", "rest", "whole"}
@@ -35,9 +36,16 @@ def find_payments(found: Found) -> list[Payment]:
     is_complete = _is_complete(rows, found)
     drafts = [_doubted(draft, row, rows, is_complete) for draft, row in zip(drafts, rows, strict=True)]
     return [
-        found.record(Payment, id, draft, values, is_complete)
+        _shaded_if_either(found.record(Payment, id, draft, values, is_complete), draft, found)
         for id, (draft, values) in enumerate(zip(drafts, rows, strict=True), 1)
     ]
+
+
+def _shaded_if_either(payment: Payment, draft: Draft, found: Found) -> Payment:
+    """A record holds one of two alternative events, and the other may be the one that counts."""
+    if not _EITHER_EVENT.search(found.view.text, draft.start, draft.end + 12):
+        return payment
+    return payment.with_fields({name: replace(f, score=min(f.score, UNSURE)) for name, f in payment.fields.items()})
 
 
 def _joined(wordings: list[Prediction], found: Found) -> list[Prediction]:
@@ -71,7 +79,7 @@ def _drafts(wordings: list[Prediction], found: Found) -> Iterator[Draft]:
         beside = [
             part
             for part in found.parts("pay", floor, wording.start) + found.parts("pay", wording.end, ceiling)
-            if not _SENTENCE_END.search(text[min(part.end, wording.end) : max(part.start, wording.start)])
+            if not SENTENCE_END.search(text[min(part.end, wording.end) : max(part.start, wording.start)])
             and part_name(part) not in map(part_name, own)
         ]
         if not any(part_name(part) == "delay" for part in own + beside):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any, cast
 
-from qiyao.contracts.deal.found import LIKELY, Found, likeliest
+from qiyao.contracts.deal.found import LIKELY, SENTENCE_END, Found, likeliest
 from qiyao.contracts.deal.labels import TIMED
 from qiyao.contracts.deal.parsing import length_of, share_of
 from qiyao.contracts.deal.reading import Reading
@@ -19,6 +19,9 @@ Parser = Callable[[Prediction, Found], Any]
 
 _LEAST_SCORE = 0.25  # a document has one of each, so its likeliest mention is mostly right
 _SIGNED = "(?:签[订定署字约]|生效|订立)"
+_DEBT_STAYS = re.compile(
+    "(?:不|未|并非)[^,]{0,4}(?:[免豁]除|[减豁]免|放弃)|(?:仍|继续)[^,]{0,12}(?:付|清偿|偿还|结清)"
+)  # 不予免除
 _FROM_SIGNING = re.compile(f"(?:{_SIGNED}|盖章)[^,。]{{0,4}}[起始]")  # 自签订之日起
 _AFTER_SIGNING = re.compile(f"{_SIGNED}.{{0,6}}$")  # 合同生效后
 
@@ -39,8 +42,11 @@ def _deadline(span: Prediction, found: Found) -> Any:
     )
 
 
-def _holds(span: Prediction, found: Found) -> bool:
-    return True
+def _is_waived(span: Prediction, found: Found) -> bool | None:
+    """Words about a debt may as well say that it stays."""
+    before = SENTENCE_END.split(found.view.text[max(span.start - 40, 0) : span.start])[-1]
+    after = SENTENCE_END.split(found.view.text[span.end : span.end + 40])[0]
+    return None if _DEBT_STAYS.search(before + found.text(span) + after) else True
 
 
 def _quoted(span: Prediction, found: Found) -> str:
@@ -73,7 +79,7 @@ _OF_ANY_DOCUMENT: dict[str, tuple[str, Parser]] = {
     "cited_title": ("cites.title", _quoted),
     "cited_date": ("cites.date", _day),
     "duration": ("term.duration", _length),
-    "renewal": ("term.renewal", _holds),
+    "renewal": ("term.renewal", _is_waived),
     "renewal_period": ("term.renewal_period", _length),
     "renewal_notice": ("term.renewal_notice", _length),
     "delivery_deadline": ("term.delivery_deadline", _deadline),
@@ -95,7 +101,7 @@ _OF_A_CHANGE: dict[str, tuple[str, Parser]] = {
     "extension": ("change.extension", _length),
     "effective_date": ("change.effective_date", _day),
     "ended_on": ("change.ended_on", _day),
-    "waiver": ("change.waiver", _holds),
+    "waiver": ("change.waiver", _is_waived),
 }
 _CITED_NUMBER: dict[str, tuple[str, Parser]] = {"cited_number": ("cites.number", _quoted)}
 

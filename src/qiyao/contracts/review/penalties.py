@@ -25,7 +25,7 @@ _ANY_PARTY = re.compile("一方|违约方|双方")
 
 
 def penalty_high(draft: Draft) -> Results:
-    maybe_ours, unmeasured = [], []
+    maybe_ours, unmeasured, unsure = [], [], []
     for penalty in draft.contract.penalties:
         share = penalty.share or draft.share_of_price(penalty.amount)
         message = share and _excess(penalty, share, draft)
@@ -36,7 +36,10 @@ def penalty_high(draft: Draft) -> Results:
             unmeasured.append((penalty.start, penalty.end))
         elif message and penalty.score < UNSURE:
             maybe_ours.append((penalty.start, penalty.end))
+        elif is_ours and penalty.score < UNSURE:
+            unsure.append((penalty.start, penalty.end))
     doubts = {"拿不准是不是由我方承担": maybe_ours, "算不出占价款的比例": unmeasured, "没有读出": list(_unread(draft))}
+    doubts["读出的违约金没有超限，但把握不大，请对照原文"] = unsure
     for reason, places in doubts.items():
         if places:
             yield Unjudged("".join(f"“{draft.opening(*place)}”" for place in places) + reason)
