@@ -14,6 +14,7 @@ class ClauseType(NamedTuple):
 
 
 ELEMENTS = {label: spec for label, spec in SPECS.items() if spec.tag}
+TOTALS = ("total_in_figures", "total_in_words")
 PARTY_LABELS: dict[str, tuple[Side, str]] = {
     label: (spec.side, spec.detail) for label, spec in ELEMENTS.items() if spec.side
 }

@@ -128,7 +128,3 @@ class Document:
             tables=None if self.tables is None else tuple(map(shifted, within)),
             erasures=tuple(e._replace(offset=e.offset - start) for e in self.erasures if start <= e.offset < last),
         )
-
-    def glyphs_after(self, characters: int) -> NDArray[np.float32] | None:
-        """The glyphs, once that many characters without a place are put before the text."""
-        return None if self.glyphs is None else np.pad(self.glyphs, ((characters, 0), (0, 0)), constant_values=np.nan)

@@ -20,7 +20,7 @@ from qiyao.values import (
     parse_rate,
 )
 
-_LONGEST_DAYS = 36_500
+LONGEST_DAYS = 36_500
 
 
 class Percent(Decimal):
@@ -209,7 +209,7 @@ class Length(FieldType):
 
     def parse(self, words: Words) -> Duration | date | None:
         length = parse_duration(re.sub("[以之]?内$", "", words.folded))
-        return length if length and length.days <= _LONGEST_DAYS else None
+        return length if length and length.days <= LONGEST_DAYS else None
 
     def from_json(self, value: Any) -> Any:
         return Duration(**value)
@@ -280,7 +280,7 @@ RATE = Rate("rate", "13%")
 LENGTH = Length("duration", "30天、15个工作日 或 12个月")
 DEADLINE = Deadline("deadline", "2025-04-17 或 30天")
 COPIES = Count("count", "4", units="份", most=999)
-DAYS = Count("count", "30", units="天日", most=_LONGEST_DAYS)
+DAYS = Count("count", "30", units="天日", most=LONGEST_DAYS)
 MONTHS = Count("count", "3", units="个月", most=1200)
 DAY_OF_MONTH = Count("count", "15", units="日号", most=31)
 LEDGER_ID = Count("count", "12（台账号）", units="号", most=2**53)

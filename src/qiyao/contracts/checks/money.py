@@ -9,6 +9,7 @@ from itertools import pairwise
 from qiyao.contracts.checks.evidence import SURE, spans, sure
 from qiyao.contracts.deal import Reading
 from qiyao.contracts.finding import Finding
+from qiyao.contracts.labels import TOTALS
 from qiyao.contracts.records import Item
 from qiyao.document import fold
 from qiyao.values import NUMBER, SHARE, Money, find_money, parse_number, percent
@@ -17,7 +18,6 @@ _BETWEEN_SPELLINGS = re.compile(r"[元圆整正 】]*(?:[(,]|.{0,3}[大小]写)(
 _CUT_BEFORE = re.compile(r"[0-9零壹贰叁肆伍陆柒捌玖拾佰仟十百千万⊗×/],?\s?$")
 _CUT_AFTER = re.compile(r"\s?[0-9零壹贰叁肆伍陆柒捌玖拾佰仟十百千万]")
 _DISCOUNT = re.compile("折[扣后让]|[0-9一二三四五六七八九]折|优惠|让利|下浮|抹零|取整|减免")
-_TOTALS = ("total_in_figures", "total_in_words")
 _NUMBER = re.compile(NUMBER)
 _ROUNDING = 1  # yuan, as contracts often round a sum to the yuan
 _CLEAR = 0.9  # OCR confidence
@@ -34,7 +34,7 @@ _IN_FORCE = {  # from each day until the next
 
 def amount_mismatch(reading: Reading) -> Iterator[Finding]:
     contract = reading.contract
-    overruled = [span for span in contract.elements if span.label in _TOTALS and span.label in contract.corrected]
+    overruled = [span for span in contract.elements if span.label in TOTALS and span.label in contract.corrected]
     pairs = [
         pair
         for pair in _side_by_side(reading)
@@ -69,7 +69,7 @@ def _side_by_side(reading: Reading) -> Iterator[tuple[Money, Money]]:
 
 def _totals(reading: Reading) -> Iterator[tuple[Money, Money]]:
     figures, words = reading.contract.total_in_figures, reading.contract.total_in_words
-    is_sure = all(span.score >= SURE for span in reading.contract.mentions(*_TOTALS))
+    is_sure = all(span.score >= SURE for span in reading.contract.mentions(*TOTALS))
     if is_sure and figures and words and figures.value and words.value and figures.currency == words.currency:
         yield Money(figures.start, figures.end, figures.value, False), Money(words.start, words.end, words.value, True)
 

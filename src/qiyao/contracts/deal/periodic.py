@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from qiyao.contracts.deal.found import Draft, Found, likeliest, part_name
+from qiyao.contracts.deal.found import SENTENCE_END, Draft, Found, likeliest, part_name
 from qiyao.contracts.deal.parsing import length_of, month_in_term, months_of, number_of, period_of, share_of
 from qiyao.contracts.deal.sums import amount_of
 from qiyao.contracts.records import FreePeriod, Rate, Rise
@@ -59,7 +59,7 @@ def find_rises(found: Found) -> Iterator[Rise]:
 def _period(amount: Prediction, found: Found) -> tuple[str, float]:
     """The one that is written right after the amount or last before it, and otherwise the network's."""
     text = found.view.text
-    before = re.split("[。;\n]", text[max(amount.start - _REACH, 0) : amount.start])[-1]
+    before = SENTENCE_END.split(text[max(amount.start - _REACH, 0) : amount.start])[-1]
     stated = [*_STATED_PERIOD.finditer(before), _STATED_PERIOD.match(text, amount.end)]
     if not (words := [match[1] or match[2] for match in stated if match]):
         return likeliest([amount], "period")
@@ -91,6 +91,6 @@ def _goes_on(group: list[Prediction], part: Prediction, found: Found) -> bool:
     """A record ends where a part comes again, and with the sentence that gives its amount."""
     names, between = {part_name(earlier) for earlier in group}, found.view.text[group[-1].end : part.start]
     is_priced = bool(names & {"amount", "share"})
-    if is_priced and (re.search("[。;\n]", between) or (part_name(part) in _LEADING and "," in between)):
+    if is_priced and (SENTENCE_END.search(between) or (part_name(part) in _LEADING and "," in between)):
         return False
     return part_name(part) not in names and len(between) < _REACH

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import Span
@@ -16,11 +16,6 @@ _NOISE = re.compile(
 SENTENCE = re.compile(r"[^。;\n]+")
 
 
-@lru_cache(maxsize=1)
-def _prose(view: View) -> View:
-    return view.without(_NOISE)
-
-
 class Reading:
     def __init__(self, contract: Contract) -> None:
         self.contract, self.document, self.view = contract, contract.document, contract.document.view
@@ -28,7 +23,7 @@ class Reading:
     @cached_property
     def prose(self) -> View:
         """Without padding, hard line wraps and the options that a form has left unticked."""
-        return _prose(self.view)
+        return self.view.without(_NOISE)
 
     def place(self, span: Span) -> tuple[int, int]:
         """In the prose."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from qiyao.contracts.field import UNSURE, Field, Span
-from qiyao.contracts.labels import ELEMENTS, kind_of, spec_of
+from qiyao.contracts.labels import ELEMENTS, TOTALS, kind_of, spec_of
 from qiyao.document import View
 from qiyao.schema.types import Code, Words
 
@@ -17,7 +17,6 @@ _RIVAL_COST = 0.4
 _STATED_DATE = re.compile(
     r"(?:签\s?[订定约署]|订立|合同)[^\n,。;]{0,4}(?:日期|时间)[^\n0-9]{0,8}$|(?:合同|协议)[^\n。]{0,30}于\s?$"
 )
-_TOTALS = ("total_in_figures", "total_in_words")
 
 
 def choose_fields(elements: list[Span], view: View) -> Fields:
@@ -31,7 +30,7 @@ def choose_fields(elements: list[Span], view: View) -> Fields:
         answers[label] = _distinct([typed(span, view, start_date) for span in mentions[label]])
         if label == "signing_date":
             answers[label] = _signing_date_first(answers[label], mentions[label], view)
-    answers |= _totals(*(answers[label] for label in _TOTALS))
+    answers |= _totals(*(answers[label] for label in TOTALS))
     chosen: Fields = []
     for label, candidates in answers.items():
         chosen += sorted(candidates, key=lambda field: field.start) if spec_of(label).several else _best(candidates)
@@ -105,5 +104,5 @@ def _totals(figures: Fields, words: Fields) -> dict[str, Fields]:
     shared = next((field.currency for field in figures[:1] + words[:1] if field.currency), "CNY")
     return {
         label: [replace(field, currency=field.currency or shared) for field in fields]
-        for label, fields in zip(_TOTALS, (figures, words), strict=True)
+        for label, fields in zip(TOTALS, (figures, words), strict=True)
     }

@@ -6,10 +6,10 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from qiyao.contracts.field import Field
+from qiyao.schema.types import LONGEST_DAYS
 from qiyao.values import Duration, YearMonth
 
 ONE_DAY = timedelta(1)
-_LONGEST_DAYS = 36_500
 
 
 class Day(NamedTuple):
@@ -65,7 +65,7 @@ def is_working_day(day: date) -> bool:
 
 
 def _shifted_by_all(day: date, lengths: tuple[Duration, ...], sign: int) -> date | None:
-    if sum(length.days for length in lengths) > _LONGEST_DAYS:
+    if sum(length.days for length in lengths) > LONGEST_DAYS:
         return None
     for length in lengths:
         day = _shifted(day, length, sign)

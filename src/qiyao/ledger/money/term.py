@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from qiyao.contracts.contract import Contract
 from qiyao.ledger.money.periods import ONE_DAY, Day, day_of, last_day_of, months_after, period_end
+from qiyao.schema.types import LONGEST_DAYS
 from qiyao.values import Duration, YearMonth
 
 _ONE_YEAR = Duration(1, "year")
@@ -54,4 +55,4 @@ def renewals(contract: Contract, term: Term) -> Iterator[Term]:
 
 
 def _extended(last: date, length: Duration | None) -> date | None:
-    return length.last_day(last + ONE_DAY) if length and length.days <= 36_500 else None
+    return length.last_day(last + ONE_DAY) if length and length.days <= LONGEST_DAYS else None
