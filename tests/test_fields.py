@@ -168,3 +168,26 @@ def test_a_holders_name_in_a_column_does_not_end_the_columns():
     text = "供方:青禾花木场\t需方:晋绿园林公司\n户名:姚长顺\t户名:晋绿园林公司\n账号:11110000\t账号:22220000"
     accounts = [predict(text, "party_account_number", number, 0.6) for number in ("11110000", "22220000")]
     assert [p.label[:7] for p in assign_parties(accounts, text, PartyNames(text))] == ["party_b", "party_a"]
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [("叁万伍仟捌伯元整", 35800), ("叁方伍仟捌佰元整", 35800), ("叁万伍什玖佰元整", None), ("叁方伍什捌佰元整", None)],
+)
+def test_the_figures_settle_one_slip_in_the_words(understand, words, value):
+    contract = understand(f"总价[[LMON|{words}]]（¥[[BMON|35800元]]）")
+    assert contract.total_in_words.value == value
+    assert contract.total_in_figures.doubtful == (value is None)
+
+
+@pytest.mark.parametrize(
+    ("written", "value"), [("7300.-", 7300), ("7,300.—元", 7300), ("78.400,50", Decimal("78400.5"))]
+)
+def test_a_total_may_close_with_a_dash_or_be_continental(understand, written, value):
+    assert understand(f"合计：[[BMON|{written}]]").total.value == value
+
+
+@pytest.mark.parametrize(("written", "number"), [("HT-2031-07 HT-2031-07", "HT-2031-07"), ("2020-2020", "2020-2020")])
+def test_a_number_that_is_printed_twice_is_read_once(written, number):
+    (span,) = mend([predict(written, "contract_number", written)], written)
+    assert written[span.start : span.end] == number

@@ -27,6 +27,9 @@ _FIGURES = re.compile(r"([0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,15})(\.[0-9]{1,8})
 _DIGIT = f"[{''.join(DIGITS)}]"
 _WORDS = re.compile(rf"(?:([^元角分]+)元|([^元角分]+)$)?[零〇]?(?:({_DIGIT})角)?[零〇]?(?:({_DIGIT})分)?")
 _POINT = re.compile(rf"(.+)点({_DIGIT}{{1,8}})(|万|亿)元?")
+_CLOSING_DASH = re.compile(r"(?<=[0-9])[.,]?[-—–]+(?=元?$)")  # 41800.-
+_CONTINENTAL = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3})+,[0-9]{2}")  # 78.400,00
+_CAPITALS = "零壹贰叁肆伍陆柒捌玖拾佰仟万亿元角分整"
 _EMPTY_BOX = re.compile(r"[/×⊗ⓧX-]+[拾佰仟万亿元角分]?")
 
 NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,4}(?:\.[0-9]{1,6})?|[0-9]{1,14}(?:\.[0-9]{1,6})?"
@@ -60,12 +63,29 @@ def parse_amount(text: str, scale: int = 1) -> Decimal | None:
     text = compact(text).replace("圆", "元").replace("美分", "分")
     text = _CURRENCY.sub(lambda currency: "元" * (currency.start() > 0), text).replace("元元", "元")
     text = re.sub(r"[()【】\[\]]", "", text).lstrip("¥").rstrip("整正")
+    text = _CLOSING_DASH.sub("", text)
+    text = _CONTINENTAL.sub(lambda number: number[0].replace(".", "").replace(",", "."), text)
     if figures := _FIGURES.fullmatch(text):
         unit = scale if text[-1].isdigit() else _SCALES[figures[3]]
         amount: Decimal | None = Decimal(figures[1].replace(",", "") + (figures[2] or "")) * unit
     else:
         amount = _in_words(text)
     return None if amount is None else amount.quantize(Decimal("0.01"), ROUND_HALF_UP)
+
+
+def is_misprint_of(words: str, amount: Decimal) -> bool:
+    """The words would spell the amount, but for one character that is no numeral: `柒值元` for 700.
+
+    A wrong numeral is never a misprint, since it may be a real difference.
+    """
+    words = compact(words)
+    strangers = [
+        place for place, character in enumerate(words) if character not in (*_CAPITALS, *DIGITS, *"十百千圆正")
+    ]
+    if len(strangers) != 1:
+        return False
+    before, after = words[: strangers[0]], words[strangers[0] + 1 :]
+    return any(parse_amount(before + capital + after) == amount for capital in _CAPITALS)
 
 
 def _in_words(text: str) -> Decimal | None:

@@ -32,7 +32,7 @@ def _without_slips(text: str) -> str:
 
 def sum_of(text: str) -> Decimal | None:
     """Also as it is spoken: `三万块`, `六万八`, `3万5`."""
-    text = re.sub(r"块钱?$", "元", re.sub(r"/.*|\.?-+$", "", _without_slips(text)))
+    text = re.sub(r"块钱?$", "元", re.sub("/.*", "", _without_slips(text)))
     if mixed := re.fullmatch("([0-9]+)万([1-9])千?元?", text):
         text = f"{mixed[1]}.{mixed[2]}万"
     return parse_amount(_SPOKEN_END.sub(lambda end: end[0] + _NEXT_UNIT[end[1]], text))

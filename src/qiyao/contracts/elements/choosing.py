@@ -9,6 +9,7 @@ from qiyao.contracts.field import UNSURE, Field, Span
 from qiyao.contracts.labels import ELEMENTS, TOTALS, kind_of, spec_of
 from qiyao.document import View
 from qiyao.schema.types import Code, Words
+from qiyao.values import is_misprint_of
 
 Fields = list[Field[Any]]
 
@@ -88,8 +89,15 @@ def _signing_date_first(candidates: Fields, mentions: list[Span], view: View) ->
     return sorted(candidates, key=rank, reverse=True)
 
 
+def _settled_by(figures: Fields, words: Field[Any]) -> Field[Any]:
+    """Words that one slip of the OCR has made unreadable take the value of the figures that they otherwise spell."""
+    values = (figure.value for figure in figures if figure.value is not None and words.value is None)
+    return replace(words, value=next((value for value in values if is_misprint_of(words.text, value)), words.value))
+
+
 def _totals(figures: Fields, words: Fields) -> dict[str, Fields]:
     """Figures and words check each other: a pair that agrees wins, and a pair that does not is doubtful."""
+    words = [_settled_by(figures, field) for field in words]
     in_words = {field.value: field for field in words if field.value is not None}
     agreed = next((field for field in figures if field.value in in_words), None)
     if agreed:

@@ -38,15 +38,23 @@ _RUNS = {
 _EMPTY_BOXES = re.compile(
     r"(?:[/×⊗X零]\s?[拾佰仟万亿]|(?<![壹贰叁肆伍陆柒捌玖拾])[佰仟万亿])(?:[\s/×⊗X零]*[拾佰仟万亿])*\s?(?=[壹贰叁肆伍陆柒捌玖])"
 )
+_PRINTED_TWICE = re.compile(r"(.{6,}?)\s*\1")
 _NUMBERING = re.compile(r"[0-9]{1,2}[.、)]")
 
 
 def mended(predictions: list[Prediction], text: str) -> list[Prediction]:
     predictions = [_without_empty_boxes(p, text) if p.label == "total_in_words" else p for p in predictions]
+    predictions = [_once(p, text) if p.label in ("contract_number", "title") else p for p in predictions]
     starts, ends = ({(getattr(p, edge)): p.label for p in predictions} for edge in ("start", "end"))
     whole = (_whole_number(p, text, starts, ends) if kind_of(p.label) in _NUMBERS else p for p in predictions)
     distinct = {(prediction.label, prediction.start, prediction.end): prediction for prediction in whole}
     return [prediction for prediction in distinct.values() if not _is_blank(prediction, text)]
+
+
+def _once(prediction: Prediction, text: str) -> Prediction:
+    """A number may stand twice, as under its bar code."""
+    twice = _PRINTED_TWICE.fullmatch(text, prediction.start, prediction.end)
+    return replace(prediction, end=twice.end(1)) if twice else prediction
 
 
 def _without_empty_boxes(prediction: Prediction, text: str) -> Prediction:

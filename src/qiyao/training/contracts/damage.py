@@ -11,6 +11,8 @@ from qiyao.training.corpus.example import Edit, Example, Mark
 _SLIPS = dict(
     zip("0158日己末未人入千干士土帐甲市币：，。、（）", "OlSB曰已未末入人干千土士账申币市;..,()", strict=True)
 )
+_CAPITAL_SLIPS = dict(zip("壹贰叁肆伍陆柒捌玖拾佰仟万", "壶贷叄肄伖陈染别玫抬伯什方", strict=True))
+_WRAPPED = re.compile("title|name|address|bank|subject")
 _FOOTERS = ["第 {} 页 共 9 页", "- {} -", "{}", "{}/9", "第{}页"]
 
 
@@ -38,6 +40,14 @@ def hard_wrap(example: Example, random: Random) -> Example:
     lines = (line for line in re.finditer(r"[^\n]+", example.text) if not re.search(r"\t|\S {3}", line[0]))
     cuts = (cut for line in lines for cut in range(line.start() + width, line.end(), width))
     return example.edited(Edit(cut, cut, "\n") for cut in cuts)
+
+
+def wrap_values(example: Example, random: Random) -> Example:
+    """A long title, name or address goes on in the next line, as in a narrow cell or on a cover."""
+    long = {mark[1:] for mark in example.marks if _WRAPPED.search(mark.label) and mark.end - mark.start > 7}
+    chosen = (place for place in sorted(long) if random.random() < 0.25)
+    cuts = [random.randrange((start + end) // 2, end) for start, end in chosen]
+    return example.edited(Edit(cut, cut, "\n" + random.choice(["", "", "", "　" * 5])) for cut in cuts)
 
 
 def remove_line_breaks(example: Example, random: Random) -> Example:
@@ -85,4 +95,8 @@ def ocr_slips(example: Example, random: Random) -> Example:
             edits.append(Edit(offset, offset, " "))
         elif character in "，。：、" or random.random() < 0.03:
             edits.append(Edit(offset, offset + 1, ""))
+    for total in example.marked({"total_in_words"}):
+        offset = random.randrange(total.start, total.end)
+        if slip := _CAPITAL_SLIPS.get(example.text[offset]):
+            edits.append(Edit(offset, offset + 1, random.choice([slip, random.choice(example.text).strip() or slip])))
     return example.edited(edits)

@@ -12,7 +12,8 @@ from qiyao.training.contracts.records import part_of
 from qiyao.training.contracts.tables import table_wording
 from qiyao.training.corpus.example import Example, Mark
 
-_EXCERPTS, _PASSAGES, _TABLES, _OPENINGS = 0.45, 0.45, 0.2, 0.05  # for each contract with records
+_EXCERPTS, _PASSAGES, _TABLES, _OPENINGS = 0.25, 0.2, 0.15, 0.03  # for each contract with records
+_WRITTEN_SHARE = 0.7  # of the passages that are written out, in each epoch
 _LEAD, _LENGTH = 130, 240  # characters: at most before an excerpt's mark, and at least in all
 
 
@@ -30,6 +31,9 @@ class Deals:
         wordings = ["<passage><n><passage>{<n><passage>/}" for _ in times(_PASSAGES)]
         wordings += [table_wording(random) + "{<n><passage>/}" for _ in times(_TABLES)]
         wordings += ["<opening>" for _ in times(_OPENINGS)]
+        written = [wording for wording in self._phrases.written if random.random() < _WRITTEN_SHARE]
+        random.shuffle(written)
+        wordings += map("<n>".join, zip(written[::2], written[1::2], strict=False))
         chosen = random.choices(self._marks, self._weights, k=len(times(_EXCERPTS)))
         excerpts = [_excerpt(example, mark, random) for example, mark in chosen]
         return excerpts + [parse_phrase(self._phrases.expand(wording, random)) for wording in wordings]

@@ -18,8 +18,13 @@ _FORMS = (
     + ["集团有限公司", "厂", "经营部", "中心", "商行", "合作社"]
 )
 _INSTITUTIONS = (
-    "人民医院 第二中学 教育局 职业技术学院 自然资源局 供电公司 机关事务服务中心 实验小学 疾病预防控制中心 研究所"
+    "人民医院 第二中学 教育局 职业技术学院 自然资源局 供电公司 机关事务服务中心 实验小学 疾病预防控制中心 研究所 "
+    "人民政府 公安局 图书馆 融媒体中心 妇幼保健院 公路养护段 国有林场 供销合作社联合社 消防救援大队 中心幼儿园"
 )
+_SHOPS = "店 厂 馆 队 坊 行 经销处 服务部 工作室 事务所 门市部 专业合作社 合伙企业（有限合伙） 店（个体工商户）"
+_BRANCHES = "分公司 分公司 分厂 办事处 项目部 项目经理部 营业部 支公司 第二工程处 销售中心 管理处"
+_SITES = "新校区 二期 产业园 综合楼 厂区 3号楼 住院部 总部基地 北区 安置小区 物流园 生产线 门店"
+_WORKS = "项目 项目 工程 建设项目 改造工程 采购项目 提升项目（一标段） 扩建工程 服务项目（B包） 及配套设施"
 _BUILDINGS = ["", "", "", "#号楼#0#室", "{}大厦##层", "{}工业园", "{}广场@座##0#", "院内", "附#号", "（{}产业园#栋）"]
 _PHONES = ["1%#########"] * 5 + ["0%##-%#######", "0%##-%######", "02#-%#######"] * 2
 _PHONES += [
@@ -74,6 +79,7 @@ class Inventor:
             "tax_id": lambda: self._filled(["91######MA#@@#@@#@", "91###############@", "91################"]),
             "contract_number": lambda: self._filled(_NUMBERS),
             "subject": lambda: self._pick(self._products),
+            "project": self._project,
         }
 
     def knows(self, kind: str) -> bool:
@@ -81,7 +87,7 @@ class Inventor:
 
     def invent(self, kind: str) -> str:
         """A new value, or another contract's with other digits."""
-        if kind in self._seen and self._random.random() < (0.7 if kind in ("subject", "contract_number") else 0.35):
+        if kind in self._seen and self._random.random() < (0.55 if kind in ("subject", "contract_number") else 0.35):
             seen = self._pick(self._seen[kind])
             return re.sub(r"(?<=\d\d)\d", lambda _: self._pick(digits), seen)
         return self._makers[kind]()
@@ -102,9 +108,28 @@ class Inventor:
                 f"{self._pick(self._provinces)[:2]}{core}{self._pick(_FORMS)}",
                 f"{core}（{city[:-1]}）有限公司",
                 self._pick(self._listed) + self._pick(["", "", f"{city[:-1]}分公司"]),
-                self._pick([city, self._pick(self._areas)]) + self._pick(_INSTITUTIONS.split()),
+                self._pick([city, self._pick(self._areas)]) + self._word(_INSTITUTIONS),
+                self._pick(self._areas) + self._pick([core + self._word(_SHOPS), self._word(_INSTITUTIONS)]),
+                self._pick([self._pick(self._listed), f"{core}集团有限公司"]) + city[:-1] + self._word(_BRANCHES),
             ]
         )
+
+    def _project(self) -> str:
+        """Some of an owner, a year, a name in quotes, a site and a thing: `2021年度“云岭”产业园管网改造工程`."""
+        parts = [
+            self._pick([self._organisation(), self._place()]),
+            f"{self._random.randint(2005, 2027)}{self._pick(['年', '年度'])}",
+            f"“{self._pick(self._brands)}{self._pick(['', self._pick(self._trades)])}”",
+            self._word(_SITES),
+            self._pick(self._products),
+            self._word(_WORKS),
+        ]
+        shares = 0.65, 0.2, 0.2, 0.4, 0.5, 0.6
+        kept = [part for part, share in zip(parts, shares, strict=True) if self._random.random() < share]
+        return "".join(kept or parts[:1])
+
+    def _word(self, words: str) -> str:
+        return self._pick(words.split())
 
     def _place(self) -> str:
         province, city, area = map(self._pick, (self._provinces, self._cities, self._areas))

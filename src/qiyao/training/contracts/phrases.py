@@ -27,6 +27,7 @@ class Phrases:
         lines = (line for file in sorted(folder.glob("*.txt")) for line in file.read_text("utf-8").splitlines() if line)
         for name, _, wording in (line.partition(" = ") for line in lines):
             self._wordings[name].append(wording)
+        self.written = self._wordings["written"]
         for name, words in (part for example in examples for part in _parts(example)):
             if len(words) <= _LONGEST_BORROWED and not re.search(r"[\n\t{}<>\[\]|/]", words):
                 self._wordings[name].append(words)

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
 
-from qiyao.contracts.labels import ELEMENTS, PARTY_LABELS, kind_of
+from qiyao.contracts.labels import ELEMENTS, PARTY_LABELS, TOTALS, kind_of
 from qiyao.document import fold
 from qiyao.training.contracts.inventor import Inventor, is_person
 from qiyao.training.contracts.records import OUTSIDER, marked_parts
@@ -25,9 +25,7 @@ from qiyao.values import Money, find_money, parse_date
 _DATE = re.compile(r"[0-9]{4}[ _]*[年./-][ _]*[0-9]{1,2}[ _]*(?:月[ _]*[0-9]{1,2}[ _]*日|[./-][0-9]{1,2})")
 _FIGURE = re.compile(r"[0-9][0-9,]*(?:\.[0-9]+)?")
 _BRACKETED_FIGURES = re.compile(r"[（(](?:小写)?[:：]?[¥￥]?[0-9,. ]+元?[）)]")
-_PROJECTS = ["", "", "项目", "建设项目", "改造工程", "提升项目（一标段）"]
 _DATES = {"signing_date", "start_date", "end_date"}
-_TOTALS = {"total_in_figures", "total_in_words"}
 _COUNTS = {"copies", "party_a_copies", "party_b_copies"}
 _NEVER_BLANK = {"title", "tax_included", "invoice_type", "dispute_method"}
 BLANKS = ["", "", " ", "    ", "________", "________", "＿＿＿＿", "/", "  /  ", "XXX", "×××", "无"]
@@ -59,9 +57,7 @@ def lengthen_title(example: Example, inventor: Inventor, random: Random) -> Exam
     titles = example.marked({"title"})
     if len(titles) != 1 or len(old := example.text_of(titles[0])) > 12:
         return example
-    owner = inventor.invent(random.choice(["name", "signing_place"]))
-    project = random.choice(["", "", "2024年度", "新校区", "二期", "产业园", "综合楼"]) + random.choice(_PROJECTS)
-    return example.edited([Edit(*titles[0][1:], owner + project + random.choice(["", "", "\n"]) + old)])
+    return example.edited([Edit(*titles[0][1:], inventor.invent("project") + random.choice(["", "\n"]) + old)])
 
 
 def drop_total_in_figures(example: Example, random: Random) -> Example:
@@ -122,7 +118,7 @@ def blank_out(example: Example, random: Random) -> Example:
 def _placeholder(label: str, old: str, blank: str, random: Random) -> str:
     if label in _DATES:
         return random.choice(["", "", "20", "202"]) + "{0}年{0}月{0}日".format(blank[:4].replace("无", ""))
-    if label in _TOTALS:
+    if label in TOTALS:
         boxes = label == "total_in_words" and random.random() < 0.3
         return "  佰  拾  万  仟  佰  拾  元  角  分" if boxes else blank + re.sub("[^元整]", "", old)
     if label.endswith("name") and blank in ("XXX", "×××"):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
+from qiyao.training.contracts.inventor import Inventor
 from qiyao.training.contracts.records import marked_parts, part_of
 from qiyao.training.corpus.example import Edit, Example, Mark
 
@@ -33,12 +34,13 @@ _REDRAWN = 0.4
 
 
 class PartBank:
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[Example], inventor: Inventor) -> None:
         self._texts = defaultdict(list)
         for example in examples:
             for mark in example.marks:
                 if pool := _pool(example, mark):
                     self._texts[pool].append(example.text_of(mark))
+        self._texts["item.name"] += [inventor.invent("subject") for _ in range(2 * len(self._texts["item.name"]))]
 
     def redraw(self, example: Example, random: Random) -> Example:
         """Some parts give way to those of other contracts."""
