@@ -39,7 +39,7 @@ def test_amounts(text, value):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "元整", "1.234,56", "12,34", "一万五", "三百五元", "壹佰壹仟元", "面议", "1.2.3", "万元"]
+    "text", ["", "元整", "1.234,5", "12,34", "一万五", "三百五元", "壹佰壹仟元", "面议", "1.2.3", "万元"]
 )
 def test_an_unclear_amount_is_not_guessed(text):
     assert parse_amount(text) is None

@@ -30,6 +30,7 @@ _POINT = re.compile(rf"(.+)点({_DIGIT}{{1,8}})(|万|亿)元?")
 _CLOSING_DASH = re.compile(r"(?<=[0-9])[.,]?[-—–]+(?=元?$)")  # 41800.-
 _CONTINENTAL = re.compile(r"[0-9]{1,3}(?:\.[0-9]{3})+,[0-9]{2}")  # 78.400,00
 _CAPITALS = "零壹贰叁肆伍陆柒捌玖拾佰仟万亿元角分整"
+_IN_AMOUNTS = {*_CAPITALS, *DIGITS, *"十百千圆正"}
 _EMPTY_BOX = re.compile(r"[/×⊗ⓧX-]+[拾佰仟万亿元角分]?")
 
 NUMBER = r"[0-9]{1,3}(?:,[0-9]{3}){1,4}(?:\.[0-9]{1,6})?|[0-9]{1,14}(?:\.[0-9]{1,6})?"
@@ -79,9 +80,7 @@ def is_misprint_of(words: str, amount: Decimal) -> bool:
     A wrong numeral is never a misprint, since it may be a real difference.
     """
     words = compact(words)
-    strangers = [
-        place for place, character in enumerate(words) if character not in (*_CAPITALS, *DIGITS, *"十百千圆正")
-    ]
+    strangers = [place for place, character in enumerate(words) if character not in _IN_AMOUNTS]
     if len(strangers) != 1:
         return False
     before, after = words[: strangers[0]], words[strangers[0] + 1 :]
