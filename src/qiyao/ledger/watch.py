@@ -8,7 +8,7 @@ from functools import cache
 from qiyao.document import bare
 from qiyao.errors import InvalidValueError
 from qiyao.exports.cells import Cell
-from qiyao.exports.events import STANCES
+from qiyao.exports.events import SEVERITIES, STANCES
 from qiyao.ledger.names import NameFinder, Names
 from qiyao.ledger.overview import DIRECTIONS, Overview, SearchResult, Sum, find_contracts
 from qiyao.ledger.storage import alerts, parties, settings
@@ -23,7 +23,6 @@ from qiyao.news.types import Severity
 
 WIDTHS = {"提示号": 8, "程度": 6, "日期": 12, "对方": 32, "事件": 18, "性质": 8, "新闻": 70, "链接": 30}
 WIDTHS |= {"有效合同": 30, "涉及金额": 30}
-SEVERITIES: dict[Severity | None, str] = {"high": "高", "medium": "中", "low": "低"}
 _CONTRACTS_SHOWN = 5
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
 
-from qiyao.exports.events import STANCES
+from qiyao.exports.events import SEVERITIES, STANCES
 from qiyao.exports.files import write_records
 from qiyao.ledger.adding import OUTCOMES
 from qiyao.ledger.backup import backup_name
@@ -14,7 +14,6 @@ from qiyao.ledger.money.price import BASES
 from qiyao.ledger.overview import DIRECTIONS
 from qiyao.ledger.settings_edits import SettingsEdit
 from qiyao.ledger.storage.settings import Settings
-from qiyao.ledger.watch import SEVERITIES
 from qiyao.schema.specs import DOCUMENT_TYPES, KINDS, STANDINGS
 from qiyao.web import schemas
 from qiyao.web.filters import Chosen
