@@ -11,12 +11,14 @@ from qiyao.document import fold
 from qiyao.news.finder import DEFAULT_MODEL, find_events
 from qiyao.news.labelled import read_labelled
 from qiyao.news.pieces import LONGEST
-from qiyao.news.systems import SYSTEM, Ensemble, Members, load_system
+from qiyao.news.stance import stance_of
+from qiyao.news.systems import SYSTEM, Ensemble, Members, OnePass, load_system
 from qiyao.news.types import COUNTERPARTY_TYPES, SEVERITIES
 from qiyao.runtime.folder import NETWORK
 from qiyao.training.events.ensemble import train_ensemble, train_member
 from qiyao.training.events.keywords import mine_keywords
-from qiyao.training.events.labels import risk_records
+from qiyao.training.events.labels import risk_records, stance_stories
+from qiyao.training.events.panel import load_panel
 from qiyao.training.events.plan import Plan
 from qiyao.training.events.sources import UNLABELLED_TYPES, Sources
 from qiyao.training.events.stories import Register
@@ -109,6 +111,26 @@ def risks(data: Path, model: Path = DEFAULT_MODEL, corpus: Path = Path("corpus/e
     for item, raised in zip(news, pairs(system, news), strict=True):
         if alerts := [pair for pair in raised if pair[0] in COUNTERPARTY_TYPES]:
             print(alerts, item.text)
+
+
+@app.command()
+def stance(corpus: Path = Path("corpus/events")):
+    """The stance given to the first subject of each held-out invented text."""
+    counts = Counter()
+    for wanted, story in stance_stories(corpus, held_out=True):
+        subject = next((start, end) for start, end, part in story.companies() if part.types)
+        counts[wanted, stance_of(story.text, *subject, [company[:2] for company in story.companies()])] += 1
+    print("stances (labelled, given)", sorted(counts.items()))
+
+
+@app.command()
+def teacher(data: Path, folder: Path, student: Path, say: float = 1, corpus: Path = Path("corpus/events")):
+    """Score a teacher alone or, with less `say`, the mean of it and a student."""
+    system, records = OnePass(load_panel(folder, student, say)), risk_records(data, corpus, dev=True)
+    found = find_events(system, [record["text"] for record in records])
+    print("counterparty types", risk_tally(records, found, COUNTERPARTY_TYPES).figures())
+    for year in IGNORED:
+        print(year, tally(system, data, year).figures())
 
 
 @app.command()

@@ -54,6 +54,14 @@ def test_a_text_gives_the_same_in_any_company():
         ("网传恒川资金链断裂", "rumoured"),
         ("恒川据悉将裁员", "rumoured"),
         ("恒川涉嫌传销砚峰否认造假", "reported"),
+        ("恒川:公司没有申请破产的计划", "denied"),
+        ("恒川称上述报道与事实不符", "denied"),
+        ("恒川或面临巨额罚款", "rumoured"),
+        ("有网友发帖称,恒川拖欠工资", "rumoured"),
+        ("恒川证实裁员传闻", "reported"),
+        ("恒川因信息披露不准确收到警示函", "reported"),
+        ("恒川发生火灾,公司称不存在人员伤亡", "reported"),
+        ("恒川账户被冻结,可能影响经营", "reported"),
         ("恒川收到法院传票", "reported"),
         ("恒川因披露不实被罚,但并未整改", "reported"),
     ],
@@ -63,6 +71,10 @@ def test_a_denial_or_a_rumour_is_marked(text, stance):
     assert stance_of(text, *companies[0], companies) == stance
 
 
+def test_a_denial_by_an_earlier_company_is_not_the_subjects():
+    assert stance_of("砚峰否认造假恒川被罚", 6, 8, [(0, 2), (6, 8)]) == "reported"
+
+
 def test_a_denial_in_the_headline_holds_for_a_later_mention():
     text = "【恒川辟谣】" + "市场人士对此看法不一。" * 5 + "恒川裁员三成"
     assert stance_of(text, len(text) - 6, len(text) - 4) == "denied"
@@ -70,7 +82,8 @@ def test_a_denial_in_the_headline_holds_for_a_later_mention():
 
 def test_a_code_or_an_authority_is_no_subject():
     names = ["600030", "06030.HK", "深圳证监局", "市生态环境局", "广东省高级人民法院", "该公司", "中铁一局", "4399"]
-    assert list(filter(may_be_company, names)) == ["中铁一局", "4399"]
+    names += ["国家知识产权局", "中国证券监督管理委员会", "深圳南山公安", "恒川母公司", "国家电网", "恒川电子公司"]
+    assert list(filter(may_be_company, names)) == ["中铁一局", "4399", "国家电网", "恒川电子公司"]
 
 
 @given(st.lists(st.sampled_from(["字", "字" * 70, "字" * 300, "。", "\n", "！”"]), max_size=14).map("".join))
@@ -85,7 +98,13 @@ def test_the_command_goes_on_past_a_bad_row(command, tmp_path):
     done = command("events", path, "--format", "jsonl", "-o", tmp_path / "a.xlsx")
     assert [(r["id"], len(r["events"])) for r in map(json.loads, done.stdout.splitlines())] == [("x", 1), (3, 0)]
     assert (done.returncode, "第 2 行" in done.stderr) == (1, True)
-    assert list(openpyxl.load_workbook(tmp_path / "a.xlsx").active.values)[1][2:5] == ("特锐德", "业绩下滑", "报道")
+    _, row = openpyxl.load_workbook(tmp_path / "a.xlsx").active.values
+    assert row[2:6] == (
+        "特锐德",
+        "业绩下滑",
+        "低",
+        "报道",
+    )
 
 
 def test_the_output_never_replaces_the_input(command, tmp_path):

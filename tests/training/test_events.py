@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from itertools import product
 from pathlib import Path
 from random import Random
@@ -12,6 +13,7 @@ import torch
 import qiyao
 from qiyao.errors import ModelError
 from qiyao.news.labelled import Labelled
+from qiyao.news.stance import stance_of
 from qiyao.news.types import SEVERITIES
 from qiyao.runtime.features import no_hints
 from qiyao.runtime.tags import Task
@@ -20,10 +22,13 @@ from qiyao.training.corpus.samples import Target
 from qiyao.training.events.custom import train_events
 from qiyao.training.events.dev_sets import DevSet
 from qiyao.training.events.keywords import mine_keywords
-from qiyao.training.events.labels import TellingWords, parse_written, read_lines, read_records
+from qiyao.training.events.labels import TellingWords, parse_written, read_lines, read_records, stance_stories
+from qiyao.training.events.lessons import Company, read_companies, taught
 from qiyao.training.events.one_pass import sample_of
+from qiyao.training.events.panel import load_panel
 from qiyao.training.events.plan import Plan
-from qiyao.training.events.stories import Register, referred_to
+from qiyao.training.events.stories import Register, decided, referred_to
+from qiyao.training.events.teacher import TEACHER, train_teacher
 from qiyao.training.events.warm_start import start_from
 from qiyao.training.export import export
 from qiyao.training.networks.head import Head
@@ -70,6 +75,38 @@ def test_the_ensemble_finds_the_type_and_then_its_subject(tmp_path, encoder, tin
         qiyao.events("甲公司业绩下滑", model=tmp_path / "m" / "tagger-1-0-0")
 
 
+def test_a_teacher_learns_and_labels_for_its_student(tmp_path, tiny_bert):
+    (config := tmp_path / "a.toml").write_text(SMALL.replace("12", "1"))
+    train_events(TOY, TOY, "events", config, tmp_path / "student")
+    register = Register(NAMES)
+    stories = [story for item in TOY for story in register.stories(item)]
+    small = {"transformer": str(tiny_bert("".join(item.text for item in TOY))), "transformer_layers": 0}
+    small |= {"frozen_layers": 1, "layers": 1, "hidden_width": 24, "learning_rate": 0.02, "epochs": 2}
+    train_teacher({"toy": stories * 15}, [], register, TEACHER.changed(small), tmp_path / "teacher")
+    panel, text = load_panel(tmp_path / "teacher", tmp_path / "student", 1), "青禾农业称恒川实业债券未能兑付"
+    found = read_companies(panel, [text], tmp_path / "notes")
+    likely = [(one.start, one.end, type) for one in found[text] for type, p in one.chances.items() if p > 0.5]
+    assert likely == [(5, 9, "债务违约")]
+    assert read_companies(None, [text], tmp_path / "notes") == found
+
+
+def test_a_teacher_fills_in_only_unknown_types_and_each_is_drawn_at_its_chance():
+    story = Register([]).story("恒川实业违约,砚峰控股破产", [("债务违约", "恒川实业")], unknown=("破产清算",))
+    story = taught(story, [Company(0, 2, {}), Company(7, 11, {"破产清算": 0.3, "债务违约": 0.9})])
+    random = Random(0)
+    draws = Counter(tuple(part.types for *_, part in decided(story, random).companies()) for _ in range(1000))
+    assert draws.keys() == {(("债务违约",), ()), (("债务违约",), ("破产清算",))}
+    assert (story.unknown, draws[("债务违约",), ("破产清算",)]) == ((), pytest.approx(300, abs=50))
+
+
+def test_most_held_out_stances_are_told():
+    right = Counter()
+    for stance, story in stance_stories(CORPUS, held_out=True):
+        subject = next((start, end) for start, end, part in story.companies() if part.types)
+        right[stance] += stance_of(story.text, *subject, [company[:2] for company in story.companies()]) == stance
+    assert min(right[stance] for stance in ("denied", "rumoured", "reported")) >= 24  # of 30
+
+
 def test_the_full_preset_has_36_classifiers_and_25_extractors():
     plan = Plan.read("ccks2020")
     counts = [
@@ -104,7 +141,7 @@ def test_the_corpus_has_the_labels_and_types_that_the_docs_claim():
     assert (counts.pop("risk"), counts.pop("counterparty"), sum(counts.values())) == (1261, 1821, 4600)
     written = [parse_written(line) for path in CORPUS.glob("written*.txt") for line in read_lines(path)]
     types = {event["type"] for events in labels["risk"] for event in events or ()}
-    assert (len(written), types | {type for story in written for type in story.types}) == (1196, set(SEVERITIES))
+    assert (len(written), types | {type for story in written for type in story.types}) == (1525, set(SEVERITIES))
 
 
 def test_a_type_is_possible_only_with_one_of_its_words():

@@ -1,30 +1,14 @@
 """Whether a text reports an event, passes on a rumour of it, or denies it."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from qiyao.news.event import Span, Stance, sentence_around
+from qiyao.news.stance_words import CONFIRMATION, DENIAL, FORECAST, RUMOUR
 from qiyao.news.subjects import may_be_company
 
-_DENIED = re.compile(
-    r"""
-    否认 | 澄清 | 辟谣 | 谣言 | 谣传 | 纯属
-    | (?: 消息 | 信息 | 传闻 | 传言 | 报道 | 严重 | : ) 不属?实    # 消息不实, but not 披露不实
-    | (?: 称 | 表示 | : ) ,? [^,。]{0,8} (?: 不存在(?!应披露) | 不会破产 | 从未 )
-    """,
-    re.VERBOSE,
-)
-_RUMOURED = re.compile(
-    r"""
-    传[闻言出] | [网据被风盛再]传 | (?<!\w) 传 (?![销媒统票,])     # 传恒川裁员, but not 宣传
-    | 据悉[^,] | 据称 | 消息称 | 媒称 | 知情人士 | 消息人士 | 爆料 | 被曝 | 疑似
-    | 或 (?: 申请 | 破产 | 遭 | 裁员 )
-    """,
-    re.VERBOSE,
-)
-_BEFORE, _HEADLINE = 12, 40
-_RUMOUR_REACH, _DENIAL_REACH = 25, 80  # characters after the subject: a denial often comes a sentence later
+_BEFORE, _HEADLINE = 25, 40
+_FORECAST_REACH, _RUMOUR_REACH, _DENIAL_REACH = 12, 25, 130  # a denial often comes a sentence or two later
 
 
 def stance_of(text: str, start: int, end: int, companies: Sequence[Span] = ()) -> Stance:
@@ -33,24 +17,38 @@ def stance_of(text: str, start: int, end: int, companies: Sequence[Span] = ()) -
     The words around the subject count, and those around its mention in the headline, which often holds the denial.
     """
     subject = text[start:end]
-    in_headline = text.find(subject, 0, _HEADLINE)
-    mentions = {start, in_headline} - {-1}
-    passages = [(at, _end_of_passage(text, at, subject, companies)) for at in mentions]
-    if any(_DENIED.search(text, at, stop) for at, stop in passages):
+    mentions = {start, text.find(subject, 0, _HEADLINE)} - {-1}
+    passages = [_passage(text, at, subject, companies) for at in mentions]
+    if any(CONFIRMATION.search(before + after) for before, after in passages):
+        return "reported"
+    if any(DENIAL.search(f"{before}某{after}") for before, after in passages):
         return "denied"
-    for at, stop in passages:
-        reach = min(stop - at - len(subject), _RUMOUR_REACH)
-        if _RUMOURED.search(" ".join(sentence_around(text, at, at + len(subject), _BEFORE, reach))):
-            return "rumoured"
-    return "reported"
+    return "rumoured" if any(_is_rumour(before, after) for before, after in passages) else "reported"
 
 
-def _end_of_passage(text: str, start: int, subject: str, companies: Sequence[Span]) -> int:
-    """Headlines are often glued together without a stop, so the words about a subject end at the next company."""
+def _is_rumour(before: str, after: str) -> bool:
+    _, rest_of_sentence = sentence_around(after, 0, 0, after=_RUMOUR_REACH)
+    with_its_stop = after[: len(rest_of_sentence) + 1]
+    first_clause = rest_of_sentence.partition(",")[0][:_FORECAST_REACH]  # a later 可能 tells of a consequence
+    return bool(RUMOUR.search(f"{before}某{with_its_stop}") or FORECAST.search(first_clause))
+
+
+def _passage(text: str, start: int, subject: str, companies: Sequence[Span]) -> tuple[str, str]:
+    """The words before and after a mention that speak of it.
+
+    Headlines are often glued together without a stop, so words that follow another company are taken as its own.
+    """
     end = start + len(subject)
-    stop = end + _DENIAL_REACH
-    for other_start, other_end in companies[bisect_left(companies, (end, end)) : bisect_left(companies, (stop, stop))]:
-        other = text[other_start:other_end]
+    before, _ = sentence_around(text, start, end, _BEFORE)
+    if list(_others(text, subject, companies, start - len(before) - _BEFORE, start)):
+        before = before.rpartition(",")[2] if "," in before else before[-2:]  # room for 网传
+    stop = next(_others(text, subject, companies, end, end + _DENIAL_REACH), end + _DENIAL_REACH)
+    return before, text[end:stop]
+
+
+def _others(text: str, subject: str, companies: Sequence[Span], start: int, end: int) -> Iterator[int]:
+    """Where, within a range, the names of other companies than the subject start."""
+    for left, right in companies[bisect_left(companies, (start, start)) : bisect_left(companies, (end, end))]:
+        other = text[left:right]
         if may_be_company(other) and other not in subject and subject not in other:
-            return other_start
-    return stop
+            yield left

@@ -46,10 +46,14 @@ def _tagger(folder: Path, *tasks: str) -> Tagger:
 class OnePass:
     """One network gives the text's types, finds every company, and gives each company its types."""
 
-    def __init__(self, folder: Path) -> None:
-        self._tagger = _tagger(folder, TYPES, TASK)
-        self.threshold = self._tagger.manifest.tasks[0].threshold or 0.5
-        self._types = _twinned(self._tagger.manifest.tasks[0].classes)
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
+        self.threshold = tagger.manifest.tasks[0].threshold or 0.5
+        self._types = _twinned(tagger.manifest.tasks[0].classes)
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(_tagger(folder, TYPES, TASK))
 
     def read(self, texts: Sequence[str]) -> list[Reading]:
         return [
@@ -146,4 +150,4 @@ System = OnePass | Ensemble
 
 
 def load_system(folder: Path) -> System:
-    return Ensemble(folder, Members.load(folder)) if (folder / SYSTEM).exists() else OnePass(folder)
+    return Ensemble(folder, Members.load(folder)) if (folder / SYSTEM).exists() else OnePass.load(folder)

@@ -41,6 +41,9 @@ class Config:
     """A Hugging Face name or a folder. It takes the input layer's place, under the BiLSTM's `layers`."""
     transformer_layers: int = 0
     """Keep only so many of its layers. 0 keeps all."""
+    frozen_layers: int = 0
+    """So many of its lowest layers do not learn, and above 0 nor do its embeddings. Each costs a third as much."""
+    transformer_dropout: bool = True
     join_transformer: bool = False
     """Keep the input layer, and join its vectors to the transformer's states."""
     lattice: bool = False

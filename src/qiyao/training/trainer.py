@@ -201,12 +201,13 @@ def _backward(network: Network, features: Tensor, wanted: dict[str, tuple[Tensor
         return loss.item()
 
     embedded, push = network.input(features), network.config.adversarial
-    vectors = embedded.detach().requires_grad_()
+    vectors = embedded.detach().requires_grad_(embedded.requires_grad)
     loss = accumulate(vectors)
     if push and vectors.grad is not None:
         size, slope = (torch.linalg.vector_norm(t, dim=(1, 2), keepdim=True) for t in (vectors.detach(), vectors.grad))
         accumulate(vectors + vectors.grad * (push * size / slope.clamp(min=1e-12)))
-    embedded.backward(vectors.grad)
+    if embedded.requires_grad:
+        embedded.backward(vectors.grad)
     return loss
 
 

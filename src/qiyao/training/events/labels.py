@@ -11,7 +11,7 @@ from qiyao.document import fold
 from qiyao.training.events.stories import Part, Story
 
 _MARK = re.compile(r"\[\[([^|]+)\|(.+?)\]\]")
-_DEV_ONE_IN = 5
+_DEV_ONE_IN, _HELD_OUT_ONE_IN = 5, 3
 
 
 def text_id(text: str) -> str:
@@ -33,6 +33,12 @@ def parse_written(line: str) -> Story:
     for types, name, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         parts += Part(fold(name), () if types == "-" else tuple(types.split(","))), Part(fold(after))
     return Story(tuple(parts))
+
+
+def stance_stories(corpus: Path, *, held_out: bool) -> list[tuple[str, Story]]:
+    """Every third of the invented denials, rumours and reports, or the rest. The stance is the first subject's."""
+    rows = enumerate((line.split("\t") for line in read_lines(corpus / "stances.txt")), 1)
+    return [(stance, parse_written(text)) for n, (stance, text) in rows if (n % _HELD_OUT_ONE_IN == 0) == held_out]
 
 
 def risk_records(data: Path, corpus: Path, *, dev: bool) -> list[dict[str, Any]]:

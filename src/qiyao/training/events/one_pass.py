@@ -17,7 +17,8 @@ from qiyao.runtime.features import no_hints
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
 from qiyao.training.corpus.samples import WHOLE_TEXT, Sample, Target
-from qiyao.training.events.stories import Register, Story, buried, glued, referred_to
+from qiyao.training.events.stories import Register, Story, decided
+from qiyao.training.events.variety import Changes, Variety
 from qiyao.training.events.warm_start import start_from
 from qiyao.training.tally import Tally
 from qiyao.training.trainer import prepare
@@ -36,17 +37,15 @@ CONFIG = Config(
 
 
 class _Mix(NamedTuple):
-    """The shares of stories that an epoch changes in each way, and that it draws of each kind."""
+    """How an epoch changes its stories, and the shares that it draws of the weaker and the quiet ones."""
 
-    renamed: float
-    glued: float
-    buried: float
-    referred_to: float
+    changes: Changes
     weaker: float
     quiet: float
 
 
-_VARIED, _SETTLING = _Mix(0.5, 0.15, 0.08, 0.1, 1, 0.2), _Mix(0.2, 0.05, 0.04, 0.05, 0.4, 0.1)
+_VARIED = _Mix(Changes(renamed=0.5, glued=0.15, buried=0.08, referred_to=0.1), weaker=1, quiet=0.2)
+_SETTLING = _Mix(Changes(renamed=0.2, glued=0.05, buried=0.04, referred_to=0.05), weaker=0.4, quiet=0.1)
 _SETTLING_EPOCHS, _SETTLING_PACE = 0.15, 0.25  # shares of the first round's
 _COMMON, _MOST_REPEATS = 400, 3  # a type with fewer stories is repeated
 
@@ -56,11 +55,10 @@ def sample_of(text: str, targets: dict[str, list[Target]]) -> Sample:
 
 
 def types_of(story: Story) -> list[Target]:
-    unknown = tuple({type for part in story.parts for type in part.unknown})
-    return [Target(WHOLE_TEXT, 0, len(story.text), story.types, unknown)]
+    return [Target(WHOLE_TEXT, 0, len(story.text), story.types, story.unknown)]
 
 
-def _sample(story: Story) -> Sample:
+def story_sample(story: Story) -> Sample:
     targets = [Target("company", start, end, part.types or (), part.unknown) for start, end, part in story.companies()]
     return sample_of(story.text, {TYPES: types_of(story), TASK: targets})
 
@@ -82,27 +80,19 @@ def train_one_pass(
     `start` is a model whose weights training goes on from.
     """
     counts = Counter(type for story in (*stories, *weaker) for type in story.types)
-    headlines = [story for story in (*stories, *weaker, *quiet) if len(story.text) < 40]
+    variety = Variety(register, [*stories, *weaker], quiet)
 
     def repeats(story: Story) -> int:
         return max((min(ceil(_COMMON / counts[type]), _MOST_REPEATS) for type in story.types), default=1)
 
     def draw(mix: _Mix, random: Random) -> list[Sample]:
-        def vary(story: Story) -> Story:
-            if random.random() < mix.referred_to:
-                story = referred_to(story, random)
-            if quiet and random.random() < mix.buried and len(story.text) < 100:
-                asides = random.choices(quiet, k=random.randint(1, 3))
-                story = buried(story, [aside for aside in asides if len(aside.text) < 70], random)
-            elif headlines and random.random() < mix.glued and len(story.text) < 100:
-                story = glued([story, *random.choices(headlines, k=random.randint(1, 2))], random)
-            return register.renamed(story, random) if random.random() < mix.renamed else story
-
         shares = (stories, 1), (weaker, mix.weaker), (quiet, mix.quiet)
         drawn = [s for pool, share in shares for s in pool for _ in range(repeats(s)) if random.random() < share]
-        return [_sample(vary(story) if config.augment else story) for story in drawn]
+        varied = (variety.varied(story, mix.changes, random) if config.augment else story for story in drawn)
+        return [story_sample(decided(story, random)) for story in varied]
 
-    trainer = prepare(list(map(_sample, (*stories, *weaker, *quiet))), [], [], sorted(register.words), config, sources)
+    samples = [story_sample(story) for story in (*stories, *weaker, *quiet)]
+    trainer = prepare(samples, [], [], sorted(register.words), config, sources)
     if start:
         start_from(start, trainer.network, trainer.manifest.vocabulary)
     trainer.fit(partial(draw, _VARIED), config.epochs, folder)
@@ -115,7 +105,7 @@ def set_threshold(folder: Path, threshold: float) -> None:
 
 
 def best_threshold(folder: Path, dev: Sequence[Labelled]) -> float:
-    system = OnePass(folder)
+    system = OnePass.load(folder)
     system.threshold = 0.2
     found = find_events(system, [item.text for item in dev])
 

@@ -4,7 +4,6 @@ import csv
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 from typing import Any
 
 from qiyao.news.labelled import Labelled, Pair, read_labelled
@@ -13,8 +12,17 @@ from qiyao.news.references import REFERENCE, with_name
 from qiyao.news.types import COUNTERPARTY_TYPES, SEVERITIES
 from qiyao.training.corpus.vocabulary import read_lexicon
 from qiyao.training.events.dev_sets import DevSet
-from qiyao.training.events.labels import TellingWords, parse_written, read_lines, read_records, risk_records, text_id
-from qiyao.training.events.stories import Register, Story
+from qiyao.training.events.labels import (
+    TellingWords,
+    parse_written,
+    read_lines,
+    read_records,
+    risk_records,
+    stance_stories,
+    text_id,
+)
+from qiyao.training.events.names import invented_names
+from qiyao.training.events.stories import Part, Register, Story
 
 UNLABELLED_TYPES = {
     # 2019 lacks ten types of 2020. Two of those are twins of its own, and so are known not to hold.
@@ -25,19 +33,6 @@ UNLABELLED_TYPES = {
     "ccks2020": ("产品违规", "公司股市异常"),
 }
 _CONTEST_TYPES = tuple(type for type in SEVERITIES if type not in COUNTERPARTY_TYPES)
-_INVENTED = 6000
-
-
-def _invented(values: Path) -> Iterator[str]:
-    random = Random(0)
-    brands, trades = (read_lines(values / f"company_{part}.txt") for part in ("brand", "trade"))
-    cities = [row[1] for row in csv.reader(read_lines(values / "cities.csv")) if row[1].endswith("市")]
-    for brand in random.sample(brands, min(len(brands), _INVENTED)):
-        trade, city = random.choice(trades), random.choice(cities)
-        yield brand + random.choice(["", trade[:2], trade[:2], "集团", "公司", "股份", "金融", "贷"])
-        yield f"{random.choice([city, city[:-1]])}{brand}{trade}{random.choice(['', '股份'])}有限公司"
-        if random.random() < 1 / 3:
-            yield f"{city[:-1]}{brand}{trade[:2]}{random.choice(['', '', '', '厂', '集团', '公司'])}"
 
 
 def _read_labels(*paths: Path) -> dict[str, Any]:
@@ -67,6 +62,7 @@ class Sources:
         self._counterparty_labels = _read_labels(corpus / "counterparty.jsonl")
         self._written = [parse_written(line) for line in read_lines(corpus / "written.txt")]
         self._written_risks = [parse_written(line) for line in read_lines(corpus / "written-risks.txt")]
+        self._written_risks += [story for _, story in stance_stories(corpus, held_out=False)]
         self._risks = [
             Labelled(r["text"], {(e["type"], name) for e in r["events"] for name in (e["subject"], *e["aliases"])})
             for r in risk_records(data, corpus, dev=False)
@@ -77,8 +73,10 @@ class Sources:
         others += [record["text"] for record in read_records(events / "finnsp.jsonl")]
         labelled = self._contest_labels.keys() | self._counterparty_labels.keys()
         self._own = [text for text in dict.fromkeys([*others, *self._news]) if text_id(text) in labelled]
+        labelled |= {text_id(item.text) for items in self._contests.values() for item in items}
+        self._unlabelled = [text for text in dict.fromkeys(others) if text_id(text) not in labelled]
         lexicon = read_lexicon(sorted(data.glob("lexicon/*/*.txt*")))
-        self.register = Register(self._names(data), _invented(data / "values"), lexicon)
+        self.register = Register(self._names(data), invented_names(data / "values"), lexicon)
 
     def stories(self) -> dict[str, list[Story]]:
         contests = {
@@ -105,6 +103,12 @@ class Sources:
         news = (story for text in self._news if text not in own for story in self.register.stories(Labelled(text)))
         asides = (story for story in self._risk_stories() if not self._tells_something(story))
         return self._unseen([*(self._unlabelled_for(COUNTERPARTY_TYPES, story) for story in news), *asides])
+
+    def unlabelled(self) -> list[Story]:
+        """The pieces of texts that have no labels, where they hold a telling word."""
+        stories = (story for text in self._unlabelled for story in self.register.stories(Labelled(text)))
+        telling = (story for story in stories if self._words.possible(SEVERITIES, story.text))
+        return self._unseen(Story((Part(story.text, unknown=tuple(SEVERITIES)),)) for story in telling)
 
     def _names(self, data: Path) -> list[str]:
         own = (self._labels_of(text) for text in self._own if not self._is_dev(text))

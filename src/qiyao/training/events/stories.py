@@ -25,6 +25,8 @@ class Part:
     types: tuple[str, ...] | None = None
     unknown: tuple[str, ...] = ()
     """The types of which the labels say nothing."""
+    chances: tuple[tuple[str, float], ...] = ()
+    """Further types that a company may have, each with a teacher's probability."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,10 @@ class Story:
     @property
     def types(self) -> tuple[str, ...]:
         return tuple(sorted({type for part in self.parts for type in part.types or ()}))
+
+    @property
+    def unknown(self) -> tuple[str, ...]:
+        return tuple(sorted({type for part in self.parts for type in part.unknown}))
 
     def companies(self) -> Iterator[tuple[int, int, Part]]:
         start = 0
@@ -94,6 +100,17 @@ class Register:
             if pool and part.text not in swaps:
                 swaps[part.text] = random.choice(pool)
         return Story(tuple(p if p.types is None else replace(p, text=swaps.get(p.text, p.text)) for p in story.parts))
+
+
+def decided(story: Story, random: Random) -> Story:
+    """Each type that has only a chance is drawn to hold or not. Over many epochs, a network so learns the chance."""
+    bars: defaultdict[str, float] = defaultdict(random.random)  # one for a type, so that a name's mentions agree
+
+    def decide(part: Part) -> Part:
+        drawn = {type for type, chance in part.chances if chance > bars[type]}
+        return Part(part.text, tuple(sorted(drawn.union(part.types or ()))), part.unknown)
+
+    return Story(tuple(decide(part) if part.chances else part for part in story.parts))
 
 
 def glued(stories: Sequence[Story], random: Random) -> Story:

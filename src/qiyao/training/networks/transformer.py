@@ -19,12 +19,17 @@ class Transformer(nn.Module):
         from transformers import AutoModel, AutoTokenizer
 
         super().__init__()
-        cut: dict[str, Any] = {"num_hidden_layers": config.transformer_layers} if config.transformer_layers else {}
+        changes: dict[str, Any] = {"num_hidden_layers": config.transformer_layers} if config.transformer_layers else {}
+        if not config.transformer_dropout:
+            changes |= {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
         try:
-            self.model = AutoModel.from_pretrained(config.transformer, **cut).float()  # some are stored in halves
+            self.model = AutoModel.from_pretrained(config.transformer, **changes).float()  # some are stored in halves
             tokenizer = AutoTokenizer.from_pretrained(config.transformer)
         except (OSError, ValueError) as error:
             raise ModelError(f"无法载入预训练模型 {config.transformer}：{error}") from error
+        if config.frozen_layers:
+            for module in self.model.embeddings, *self.model.encoder.layer[: config.frozen_layers]:
+                module.requires_grad_(False)
         self.width: int = self.model.config.hidden_size
         self._opening = tokenizer.cls_token_id
 
