@@ -90,6 +90,13 @@ def test_an_ambiguous_column_is_named_and_nothing_is_saved(office, take, header,
         ("03/04/2026", "25/04/2026", date(2026, 4, 3)),
         ("03/04/2026", "04/25/2026", date(2026, 3, 4)),
         ("03/04/2026", "", None),
+        ("03/04/2026", "2026/04/25", None),
+        ("25/11/20", "2025/12/03", date(2025, 11, 20)),
+        ("25/11/20", "03/12/2020", date(2020, 11, 25)),
+        ("25.11.20", "99.12.03", date(2025, 11, 20)),
+        ("03/04/26", "04/25/26", date(2026, 3, 4)),
+        ("25/11/20", "26/01/05", None),
+        ("25/11/20", "2025-12-03", None),
     ],
 )
 def test_a_date_is_read_in_any_spelling_or_named_as_a_problem(office, take, cell, other, day):

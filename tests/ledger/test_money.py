@@ -1,9 +1,12 @@
 """Periods, rents, amendments, payments made and the report."""
 
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
+from unittest.mock import patch
 
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -17,6 +20,7 @@ from qiyao.ledger.money.instalments import Instalment
 from qiyao.ledger.money.paying import NewPayment
 from qiyao.ledger.money.price import price_of
 from qiyao.ledger.money.term import Term
+from qiyao.ledger.storage import contracts
 from qiyao.ledger.storage.payments import PaymentMade
 from qiyao.schema.specs import SPECS
 
@@ -455,3 +459,62 @@ def test_items_with_amounts_count_unless_unit_prices_are_sure():
         return price_of(Contract("", "ok", values=(basis,), records=(Item(1, parts),)), Term(None, None), None).counted
 
     assert (counted(0.1), counted(0.99)) == (6, None)
+
+
+@pytest.mark.parametrize(
+    ("timing", "due"), [({"before": "是"}, "2026-04-01"), ({"from_month_end": "是"}, "2026-06-30")]
+)
+def test_rent_is_owed_up_to_the_day_on_which_a_lease_ends(office, timing, due):
+    rent = {"rates": [{"amount": 3000, "months": 1}], "payments": [{"kind": "periodic", "every": 3} | timing]}
+    office.file("租赁.txt", number="ZL-2026-001", start="2026-01-01", end="2026-12-31", basis="periodic", **rent)
+    office.pay(1, "2026-03-31", "9000")
+    office.file("解除.txt", type="termination", amends="ZL-2026-001", ended_on="2026-04-10")
+    assert office.owed() == [(due, 1000)]
+
+
+def test_a_payment_on_a_day_that_has_not_come_leaves_its_line_open(office, tmp_path):
+    office.file("合同.txt", **SALE)
+    owed, tomorrow = office.owed(), date.today() + timedelta(1)
+    with pytest.raises(InvalidValueError, match="还没有到"):
+        office.pay(1, str(tomorrow), "100")
+    with pytest.raises(InvalidValueError, match="还没有到"):
+        office.ledger.settle(tomorrow, who="小林")
+    (table := tmp_path / "付款.csv").write_text(
+        f"合同编号,付款日期,付款金额\n{SALE['number']},{tomorrow},100\n", "utf-8"
+    )
+    assert "还没有到" in office.ledger.import_table(table, who="小林").rows[0].problems[0]
+    assert office.owed() == owed != []
+
+
+@pytest.mark.parametrize("misread_as", ["framework", "quotation", "supplement"])
+def test_a_contract_that_a_doubtful_type_leaves_out_of_the_sums_is_marked(clerk, plain, command, misread_as):
+    def misread(contract):
+        doubtful = replace(contract.document_type, value=misread_as, score=0.5)
+        return replace(contract, values=tuple(doubtful if v is contract.document_type else v for v in contract.values))
+
+    def listed():
+        [contract] = clerk.ledger.search().contracts
+        return contract.counted, contract.amount_doubtful
+
+    clerk.add(plain, "first", misread)
+    assert listed() == (None, True)
+    if misread_as == "framework":
+        assert "?" in command("list", "--ledger", clerk.ledger.path).stdout
+    clerk.decide(1, "document_type", action="confirm")
+    assert listed() == (None, False)
+
+
+def test_the_workbook_gives_a_delay_in_months_too(office, tmp_path):
+    delays = [{"months": 12, "days": 10}, {"months": 3, "days": 90}, {"months": 6}, {"days": 30}]
+    office.file("合同.txt", payments=[{"trigger": "acceptance"} | delay for delay in delays])
+    columns = openpyxl.load_workbook(office.ledger.export(tmp_path / "a.xlsx"))["付款安排"].iter_cols(values_only=True)
+    [column] = [column for column in columns if "期限" in column]
+    assert {"12个月又10日", "3个月", "6个月", "30日"} <= set(column)
+
+
+@pytest.mark.parametrize(("key", "text"), [("title", "轴承合同"), ("payments/1/days", "5"), ("document_type", "合同")])
+def test_an_edit_decodes_the_stored_reading_once(office, key, text):
+    office.file("合同.txt", **SALE)
+    with patch.object(contracts, "decode_reading", wraps=contracts.decode_reading) as decode:
+        entry = office.ledger.correct(1, key, text, who="小林")
+    assert (decode.call_count, entry) == (1, office.entry(1))

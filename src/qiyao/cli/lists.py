@@ -34,7 +34,7 @@ def _contract_rows(contract: "Overview") -> list[list[Cell]]:
         contract.title or contract.source,
         contract.counterparty,
     )
-    money = (Cell(counted.amount, counted.doubtful), Cell(counted.currency)) if counted else (Cell(None), Cell(None))
+    money = Cell(counted and counted.amount, contract.amount_doubtful), Cell(counted and counted.currency)
     standing = Cell(
         STANDINGS[contract.standing] + (f" → {contract.parent}" if contract.parent else ""), contract.link_doubtful
     )

@@ -114,7 +114,9 @@ def print_rows(title: str | None, headers: list[str], rows: list[list[Cell]]) ->
     """Without the columns that are empty. Under a title, that of a contract's sheet, quotations are left out too."""
     quiet = ("原文",) if title else ()
     shown = [
-        i for i, header in enumerate(headers) if header not in quiet and any(row[i].value is not None for row in rows)
+        i
+        for i, header in enumerate(headers)
+        if header not in quiet and any(row[i].value is not None or (row[i].doubtful and not title) for row in rows)
     ]
     money = {index for index in shown if all(isinstance(row[index].value, Decimal | None) for row in rows)}
     columns = (Column(headers[i], justify="right" if i in money else "left", overflow="fold") for i in shown)

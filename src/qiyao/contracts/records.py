@@ -131,6 +131,16 @@ class Payment(Record):
     def delay(self) -> Duration | None:
         return Duration(self.days, "working_day" if self.working_days else "day") if self.days else None
 
+    @property
+    def delays(self) -> list[Duration]:
+        """Its months and then its days, as in 满一年后10日内. Empty if there is none."""
+        months = [Duration(self.months, "month")] if self.months else []
+        return [*months, self.delay] if self.delay and not self.days_repeat_months else months
+
+    @property
+    def shown_delay(self) -> str:
+        return "又".join(map(str, self.delays))
+
 
 class Rate(Record):
     """A rent or a fee for each period."""

@@ -67,7 +67,8 @@ def _record_sheet(kind: type[Record]) -> Sheet:
 def _payments(contract: Contract) -> Iterator[Row]:
     for payment in contract.payments:
         cells = [part_cell(payment, label) for label in ("kind", "trigger", "date", "share", "amount", *_TIMING)]
-        cells.insert(2, Cell(str(payment.delay or "") or None, part_cell(payment, "days").doubtful))
+        stated = [label for label in ("days", "months") if label in payment.fields] or ["days"]
+        cells.insert(2, Cell(payment.shown_delay or None, any(part_cell(payment, part).doubtful for part in stated)))
         yield Row([*cells, _evidence(contract, payment)], _place(payment))
 
 

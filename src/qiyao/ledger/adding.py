@@ -170,7 +170,7 @@ def _save(connection: Connection, id: int, stored: Stored) -> None:
     if new := [name for name in names if name not in current.columns]:
         settings.save(connection, current := replace(current, columns=current.columns + new))
     contracts.save_reading(connection, id, stored.reading)
-    refresh(connection, id, current, stored)
+    refresh(connection, id, current, stored, is_fresh=True)
 
 
 def remove(connection: Connection, id: int) -> None:

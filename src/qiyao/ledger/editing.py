@@ -9,7 +9,7 @@ from qiyao.contracts.field import Field, nowhere
 from qiyao.contracts.finding import FINDINGS
 from qiyao.contracts.records import RECORD_TYPES, Payment, Record
 from qiyao.errors import ConflictError, InvalidValueError, LedgerError, NotFoundError
-from qiyao.ledger.entry import load_entry, load_stored
+from qiyao.ledger.entry import Stored, load_entry, load_stored
 from qiyao.ledger.money.paying import set_paid_total
 from qiyao.ledger.record_ids import next_id
 from qiyao.ledger.refresh import refresh
@@ -50,12 +50,12 @@ def check_revision(connection: Connection, id: int, revision: int | None) -> Non
         raise ConflictError(f"{who} 刚改过这份合同，你的改动没有保存。请看过最新内容再改")
 
 
-def decide(connection: Connection, id: int, decision: Decision) -> None:
-    """Inside a transaction."""
+def decide(connection: Connection, id: int, decision: Decision) -> Stored:
+    """Inside a transaction. Returns the reading with the decisions as they now stand."""
     if max(len(decision.text), len(decision.who), decision.end - decision.start) > _LONGEST:
         raise InvalidValueError(f"内容超过 {_LONGEST} 字的上限")
     check_revision(connection, id, decision.revision)
-    _Editor(connection, id, decision).run()
+    return _Editor(connection, id, decision).run()
 
 
 class _Editor:
@@ -65,18 +65,28 @@ class _Editor:
         self.reading, self.decided = load_stored(connection, id)
         self.contract = apply_decisions(self.reading, self.decided)  # own fields stay text, as they are stored
 
-    def run(self) -> None:
+    def run(self) -> Stored:
         key, group = self.decision.key, self.decision.key.partition("/")[0]
         if group == FINDINGS:
             before = after = self._decide_finding()
-            refresh(self.connection, self.id, self.settings)
+            self._refresh()
         else:
             was = self._as_shown()
             key = self._decide_record(RECORD_TYPES[group]) if group in RECORD_TYPES else self._decide_field()
-            refresh(self.connection, self.id, self.settings)
+            self._refresh()
             before, after = state_of(was, key), state_of(self._as_shown(), key)
         contracts.next_revision(self.connection, self.id)
         decisions.note(self.connection, self.id, key, self.decision.action, before, after, self.decision.who)
+        return self._stored
+
+    @property
+    def _stored(self) -> Stored:
+        return Stored(self.reading, self.decided)
+
+    def _refresh(self) -> None:
+        self.decided = decisions.load(self.connection, self.id, self.reading.document)
+        self.contract = apply_decisions(self.reading, self.decided)
+        refresh(self.connection, self.id, self.settings, self._stored)
 
     def _allow(self, *actions: Action) -> None:
         if self.decision.action not in actions:
@@ -111,8 +121,8 @@ class _Editor:
     def _as_shown(self) -> Contract:
         """The contract as it stands now, with what the ledger inferred if the decision is about that."""
         if self.decision.key in ("parent", "document_type", PAID.key):
-            return load_entry(self.connection, self.id, self.settings)
-        return apply_decisions(*load_stored(self.connection, self.id))
+            return load_entry(self.connection, self.id, self.settings, self._stored)
+        return self.contract
 
     def _save_field(self, spec: Spec, fields: list[Field[Any]] | None) -> None:
         """None takes the decision back. A total under 已付 becomes a payment made."""
@@ -175,7 +185,7 @@ class _Editor:
     def _decide_finding(self) -> str:
         """Returns its message."""
         self._allow("dismiss", "reset")
-        findings = load_entry(self.connection, self.id, self.settings).findings
+        findings = load_entry(self.connection, self.id, self.settings, self._stored).findings
         if not (finding := next((found for found in findings if found.key == self.decision.key), None)):
             raise NotFoundError("这条检查结果已经不在了")
         if self.decision.action == "dismiss":

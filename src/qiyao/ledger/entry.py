@@ -36,6 +36,8 @@ class Entry(Contract):
     parent: int | None = None
     """The document that it belongs to. The field `parent` has the link's score."""
     counted: Counted | None = None
+    amount_doubtful: bool = False
+    """What it counts, or that it counts nothing, rests on a value that awaits a person."""
     note: str = ""
     """How the amount that counts came about, where the document does not just say it."""
     currency: str | None = None
@@ -98,9 +100,9 @@ def load_stored(connection: Connection, id: int) -> Stored:
         ) from error
 
 
-def load_entry(connection: Connection, id: int, settings: Settings) -> Entry:
-    """It runs no rule and no check, so it says what the list and the dues say."""
-    reading, decided = load_stored(connection, id)
+def load_entry(connection: Connection, id: int, settings: Settings, stored: Stored | None = None) -> Entry:
+    """It runs no rule and no check, so it says what the list and the dues say. `stored` spares loading that again."""
+    reading, decided = stored or load_stored(connection, id)
     contract, summary = apply_decisions(reading, decided, settings.own_fields), summaries.get(connection, id)
     is_head = summary.linked_as in ("active", "ended") or not summary.parent
     members = summaries.members(connection, id) if is_head else []
@@ -113,6 +115,7 @@ def load_entry(connection: Connection, id: int, settings: Settings) -> Entry:
         standing=summary.standing,
         parent=summary.parent,
         counted=counted_of(summary),
+        amount_doubtful=bool(summary.price_doubtful),
         note=summary.price_notes,
         currency=summary.currency,
         ends=ends.last_day if isinstance(ends, YearMonth) else ends,

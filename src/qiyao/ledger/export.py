@@ -33,7 +33,7 @@ def _direction(entry: Entry) -> Cell:
 
 
 def _counted(entry: Entry) -> Cell:
-    return Cell(entry.counted.amount, entry.counted.doubtful) if entry.counted else Cell(None)
+    return Cell(entry.counted and entry.counted.amount, entry.amount_doubtful)
 
 
 def _paid(entry: Entry) -> Cell:
@@ -42,7 +42,7 @@ def _paid(entry: Entry) -> Cell:
 
 
 def _unpaid(entry: Entry) -> Cell:
-    return Cell(entry.unpaid if entry.instalments else None, _counted(entry).doubtful)
+    return Cell(entry.unpaid if entry.instalments else None, bool(entry.counted) and entry.amount_doubtful)
 
 
 def _ends(entry: Entry) -> Cell:

@@ -149,8 +149,8 @@ class Ledger(MoneyMethods, PartyMethods):
 
     def decide(self, id: int, decision: Decision) -> Entry:
         with self._writing() as connection:
-            editing.decide(connection, id, decision)
-            return self.entry(id)
+            stored = editing.decide(connection, id, decision)
+            return load_entry(connection, id, self.settings, stored)
 
     def add_record(self, id: int, record: NewRecord) -> Entry:
         """An item, a payment or the like, with all of its parts or not at all."""

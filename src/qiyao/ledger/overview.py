@@ -41,6 +41,8 @@ class Overview:
     """As the document states it."""
     currency: str | None
     counted: Counted | None
+    amount_doubtful: bool
+    """What it counts, or that it counts nothing, rests on a value that awaits a person, such as its type."""
     note: str
     """How the amount that counts came about, where the document does not just say it."""
     paid: Decimal
@@ -96,6 +98,7 @@ def overview_of(summary: Summary) -> Overview:
         total=Decimal(summary.total) if summary.total else None,
         currency=summary.currency,
         counted=counted_of(summary),
+        amount_doubtful=bool(summary.price_doubtful),
         note=summary.price_notes,
         paid=Decimal(summary.paid),
         signed=summary.signed,

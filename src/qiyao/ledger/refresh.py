@@ -19,11 +19,13 @@ from qiyao.ledger.storage.settings import Settings
 from qiyao.schema.types import json_value
 
 
-def refresh(connection: Connection, id: int, settings: Settings, fresh: Stored | None = None) -> Contract:
-    """Returns the contract as people left it. `fresh` is a reading that was just checked, with its decisions."""
-    reading, decided = fresh or load_stored(connection, id)
+def refresh(
+    connection: Connection, id: int, settings: Settings, stored: Stored | None = None, *, is_fresh: bool = False
+) -> None:
+    """`stored` spares loading that again. `is_fresh` says that it was just read, and so has its findings."""
+    reading, decided = stored or load_stored(connection, id)
     contract = apply_decisions(reading, decided, settings.own_fields)
-    is_checked = (fresh and not decided.all_keys()) or not contract.text  # an imported row has nothing to check
+    is_checked = (is_fresh and not decided.all_keys()) or not contract.text  # an imported row has nothing to check
     findings = with_statuses((contract if is_checked else with_findings(contract)).findings, decided.dismissed)
     contracts.save_findings(connection, id, findings)
 
@@ -32,7 +34,6 @@ def refresh(connection: Connection, id: int, settings: Settings, fresh: Stored |
     record_signers(connection, id, contract, settings.our_keys)
     record_accounts(connection, id, contract, decided.dismissed)
     book(connection, {id} | file_document(connection, facts_of(id, contract)), {id: contract})
-    return contract
 
 
 def stored_form(value: Any) -> str:

@@ -51,7 +51,10 @@ def test_a_slip_in_a_payments_amount_or_year_is_pointed_out(tab):
     tab.press("Tab")
     tab.type("2052-05-06")
     tab.press("Enter")
-    expect(tab.page.get_by_role("alert")).to_contain_text("比合同金额多 797,200.00，日期 2052-05-06 还没有到")
+    expect(tab.dialog).to_contain_text("2052-05-06 还没有到")
+    tab.dialog.get_by_label("付款日期").fill("2025-05-06")
+    tab.press("Enter")
+    expect(tab.page.get_by_role("alert")).to_contain_text("比合同金额多 797,200.00")
     expect(tab.open("review/1?tab=payments").page.locator(".padded")).to_contain_text("已付的比合同金额多 797,200.00")
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from qiyao.contracts.deal.found import SENTENCE_END
 from qiyao.contracts.review.draft import Draft, Objection, Results, Unjudged
 from qiyao.contracts.review.outline import NUMERAL, Outline, numbers_in
 from qiyao.document import HAN
@@ -70,7 +71,7 @@ def _is_scanned(draft: Draft) -> bool:
 
 def _is_own(reference: re.Match[str], text: str, is_amendment: bool) -> bool:
     """A supplement's bare 第五条 is the amended contract's."""
-    before = re.split("[。;\n]", text[max(reference.start() - 60, 0) : reference.start()])[-1].rstrip()
+    before = SENTENCE_END.split(text[max(reference.start() - 60, 0) : reference.start()])[-1].rstrip()
     if _THIS_DOCUMENT.search(before):
         return True
     if is_amendment or _OTHER_DOCUMENT.search(before + "第") or _NOT_A_CLAUSE.match(text, reference.end()):

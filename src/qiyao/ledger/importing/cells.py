@@ -11,11 +11,14 @@ from qiyao.errors import InvalidValueError
 from qiyao.ledger.importing.columns import Column
 from qiyao.values import YearMonth, currency_near, parse_amount, parse_date
 
-DayOrder = Literal["day_first", "month_first"]
+DayOrder = Literal["YMD", "DMY", "MDY"]
+_ORDERS: tuple[DayOrder, ...] = "YMD", "DMY", "MDY"
 
 _BLANK = re.compile(r"[-—–/\\_.\s]*|无|暂无|待定|长期|N/?A|NULL|NONE|NAN")
 _TIME = re.compile(r"[\sT]+[0-9]{1,2}:[0-9]{2}.*")
-_YEAR_LAST = re.compile(r"([0-9]{1,2})[-./]([0-9]{1,2})[-./]([0-9]{4})")
+_UNORDERED = re.compile(r"([0-9]{1,2})[-./]([0-9]{1,2})[-./]([0-9]{4}|[0-9]{1,2})")  # 03/04/2026, 25/11/20
+_YEAR_FIRST = re.compile(r"[0-9]{4}[-./][0-9]{1,2}[-./][0-9]{1,2}")
+_FIRST_SHORT_YEAR = 69  # of the last century, as in POSIX
 _SERIAL = re.compile(r"[2-6][0-9]{4}(?:\.[0-9]+)?")  # Excel's days, from 1954 to 2091
 _EXCEL_EPOCH = date(1899, 12, 30)
 _EXPONENT = re.compile(r"[0-9](?:\.[0-9]+)?E\+?[0-9]{1,2}")
@@ -29,22 +32,50 @@ def is_blank(cell: str) -> bool:
 
 
 def day_order(cells: Iterable[str]) -> DayOrder | None:
-    """Of a column with dates like 03/04/2026, where others such as 25/04/2026 tell it."""
-    pairs = [found for cell in cells if (found := _YEAR_LAST.fullmatch(_TIME.sub("", fold(cell))))]
-    first, second = (any(int(found[part]) > 12 for found in pairs) for part in (1, 2))
-    return None if first == second else "day_first" if first else "month_first"
+    """Of a column with dates like 03/04/2026 or 25/11/20, where others such as 25/04/2026 or 2025/11/03 tell it."""
+    days = [_without_time(day) for cell in cells for day in _RANGE.split(fold(cell).strip("自从止 "))]
+    unordered = [day for day in days if _readings(day)]
+    orders = [order for order in _ORDERS if all(order in _readings(day) for day in unordered)]
+    # A workbook's own dates all come as 2025-11-03, however they were typed, so only the same separator tells.
+    spelt_out = {_separators(day) for day in days if _YEAR_FIRST.fullmatch(day)}
+    if "YMD" in orders and all(_separators(day) in spelt_out for day in unordered):
+        return "YMD"
+    return orders[0] if len(orders) == 1 else None
+
+
+def _without_time(cell: str) -> str:
+    return _TIME.sub("", fold(cell)).strip().lstrip("'")
+
+
+def _separators(day: str) -> str:
+    return re.sub("[0-9]", "", day)
+
+
+def _readings(day: str) -> dict[DayOrder, str]:
+    """Three numbers as year-month-day, in each order that they allow."""
+    readings: dict[DayOrder, str] = {}
+    if not (numbers := _UNORDERED.fullmatch(day)):
+        return readings
+    for order in _ORDERS:
+        year, month, day_of_month = (numbers[order.index(part) + 1] for part in "YMD")
+        if len(year) == 2:
+            year = ("19" if int(year) >= _FIRST_SHORT_YEAR else "20") + year
+        if len(year) == 4 and 1 <= int(month) <= 12 and 1 <= int(day_of_month) <= 31:
+            readings[order] = f"{year}-{month}-{day_of_month}"
+    return readings
 
 
 def read_date(cell: str, order: DayOrder | None) -> date | YearMonth:
-    text = _TIME.sub("", fold(cell)).strip().lstrip("'")
+    text = _without_time(cell)
     if _SERIAL.fullmatch(text):
         return _EXCEL_EPOCH + timedelta(int(float(text)))
-    if (found := _YEAR_LAST.fullmatch(text)) and order:
-        day, month = found.group(1, 2) if order == "day_first" else found.group(2, 1)
-        text = f"{found[3]}-{month}-{day}"
+    readings = _readings(text)
+    if order and order in readings:
+        text = readings[order]
     if value := parse_date(re.sub("^(?=[0-9]{2}年)", "20", text)):
         return value
-    raise InvalidValueError("分不清哪个是月、哪个是日，请写成 2026-03-04" if found else "读不成日期，请写成 2026-03-04")
+    problem = "分不清年、月、日的顺序" if readings and not order else "读不成日期"
+    raise InvalidValueError(f"{problem}，请写成 2026-03-04")
 
 
 def read_term(cell: str, order: DayOrder | None) -> tuple[date | YearMonth, date | YearMonth]:

@@ -58,6 +58,7 @@ def _check_whole(row: TableRow) -> None:
         raise InvalidValueError("没有日期或金额")
     if row.values.get("amount") and row.values.get("received"):
         raise InvalidValueError("同一行既有付款又有收款，请分成两行")
+    paying.check_not_future(row.values["date"])
 
 
 def _amount(row: TableRow, contract: Summary, has_both_ways: bool) -> Decimal:

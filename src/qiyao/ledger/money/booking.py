@@ -97,9 +97,9 @@ def _events(connection: Connection, own: Summary, members: list[Summary]) -> dic
 
 def _store_uncounted(connection: Connection, summary: Summary, contract: Contract) -> None:
     ends = json_value(contract.value("end_date") or contract.value("derived_end_date"))
-    summaries.set_worth(
-        connection, summary.id, Worth(summary.linked_as, contract.total.currency if contract.total else None, ends)
-    )
+    currency = contract.total.currency if contract.total else None
+    is_doubtful = summary.linked_as != "superseded" and bool(contract.document_type and contract.document_type.doubtful)
+    summaries.set_worth(connection, summary.id, Worth(summary.linked_as, currency, ends, price_doubtful=is_doubtful))
     dues.replace(connection, summary.id, [])
     balances.replace(connection, summary.id, [])
 

@@ -12,7 +12,7 @@ from qiyao.ledger.money.periods import ONE_DAY, Day, counted_back, day_of, month
 from qiyao.ledger.money.price import Price
 from qiyao.ledger.money.tariff import Tariff, to_fen
 from qiyao.schema.specs import PAYMENT_KINDS, TRIGGERS
-from qiyao.values import Duration, percent
+from qiyao.values import percent
 
 Events = Mapping[str, Day | None]
 """The day of each trigger, where it is known."""
@@ -31,6 +31,8 @@ class Instalment:
     """The record that it follows from."""
     since: date | None = None
     """For a renewed term, the day on which that starts. Until then nothing is owed."""
+    period: tuple[date, date] | None = None
+    """The first and the last day that a rent or a fee pays for."""
 
 
 def total_of(instalments: Iterable[Instalment]) -> Decimal:
@@ -84,13 +86,23 @@ def periodic_instalments(contract: Contract, tariff: Tariff, first: date, last: 
         day: Day | None = Day(start, doubtful=True)
         if payment and named:
             day = _day_in_year(named, payment, billing, start, end)
-        elif payment and payment.date and payment.day in (None, payment.date.day) and not _delay(payment):
+        elif payment and payment.date and payment.day in (None, payment.date.day) and not payment.delays:
             day = Day(_repeated(payment.date, every, tariff.first_period(every), start))
         elif payment:
             day = _day_in_period(payment, billing, start, end)
         if day and signed and day.date < signed.date:  # nothing can be due before it was agreed
             day = signed.doubted()
-        yield Instalment(f"period-{start}", f"{start} 至 {end} 的费用", amount, day, is_doubtful, payment)
+        what = f"{start} 至 {end} 的费用"
+        yield Instalment(f"period-{start}", what, amount, day, is_doubtful, payment, period=(start, end))
+
+
+def cut_short(instalment: Instalment, tariff: Tariff | None, last: date) -> Instalment:
+    """Without the rent or the fee for the days after `last`."""
+    if not (tariff and instalment.amount and instalment.period) or instalment.period[1] <= last:
+        return instalment
+    start, end = instalment.period
+    amount = instalment.amount - tariff.charge(start, end) + tariff.charge(start, last)
+    return replace(instalment, what=f"{start} 至 {last} 的费用（提前终止）", amount=max(amount, Decimal(0)))
 
 
 def rescaled(instalment: Instalment, price: Price) -> Instalment:
@@ -103,18 +115,12 @@ def rescaled(instalment: Instalment, price: Price) -> Instalment:
     )
 
 
-def _delay(payment: Payment) -> list[Duration]:
-    """Its months and then its days, as in 满一年后10日内. Empty if there is none."""
-    months = [Duration(payment.months, "month")] if payment.months else []
-    return [*months, payment.delay] if payment.delay and not payment.days_repeat_months else months
-
-
 def _day_of(payment: Payment, trigger: Day | None) -> Day | None:
     if payment.date:
         return Day(payment.date)
     if not trigger:
         return None
-    delay = _delay(payment)
+    delay = payment.delays
     if payment.before:
         return counted_back(trigger, *delay) if delay else trigger
     if payment.day and not delay:  # 到货次月15日前
@@ -131,7 +137,7 @@ def _day_in_period(payment: Payment, billing: Billing | None, start: date, end: 
         return Day(_named_day(payment.day, billing or ("ahead" if payment.before else "at_start"), start, end))
     if payment.trigger in ("invoice", "acceptance", "delivery") and not payment.before and not payment.from_month_end:
         return None
-    if not (delay := _delay(payment)):
+    if not (delay := payment.delays):
         return Day(end if billing in ("at_end", "in_arrears") else start, doubtful=not billing and not payment.before)
     if billing == "ahead" or (payment.before and billing != "at_start"):
         return counted_back(Day(start), *delay)
@@ -173,6 +179,4 @@ def _describe(payment: Payment, day: Day | None) -> str:
         return name
     if payment.trigger in ("date", "other"):
         return f"{name}（付款时间见原文）"
-    return (
-        f"{name}（{TRIGGERS[payment.trigger]}{'前' if payment.before else '后'}{'又'.join(map(str, _delay(payment)))}）"
-    )
+    return f"{name}（{TRIGGERS[payment.trigger]}{'前' if payment.before else '后'}{payment.shown_delay}）"

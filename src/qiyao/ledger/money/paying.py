@@ -64,6 +64,7 @@ def pay(connection: Connection, id: int, new: NewPayment) -> int:
         raise InvalidValueError(f"第 {id} 号不是有效的合同，也没有关联到合同，不能登记付款")
     if not isinstance(day := DAY.parse(Words.alone(new.date)), datetime.date):
         raise InvalidValueError(f"“{new.date}”读不成付款日期。请照这样填写：{DAY.example}")
+    check_not_future(day)
     if max(len(new.note), len(new.who)) > _LONGEST_NOTE:
         raise InvalidValueError(f"内容超过 {_LONGEST_NOTE} 字的上限")
     named = {line.key: line for line in dues.instalments(connection, head.id, datetime.date.max)}.get(
@@ -81,6 +82,12 @@ def pay(connection: Connection, id: int, new: NewPayment) -> int:
         raise InvalidValueError(f"退款不能多于已付的 {Decimal(head.paid):,}")
     record(connection, [PaymentMade(0, head.id, day, amount, new.instalment or None, new.note, new.who)])
     return head.id
+
+
+def check_not_future(day: datetime.date) -> None:
+    """A payment that is yet to be made would close its due line, and nobody would be reminded of it."""
+    if day > datetime.date.today():
+        raise InvalidValueError(f"{day} 还没有到。请核对日期，或者等实际收付之后再登记")
 
 
 def parse_payment(text: str, contract: Summary) -> Decimal:
@@ -137,6 +144,7 @@ def settle(
 
     With `undated`, also those that have no date, of the contracts that were signed by then.
     """
+    check_not_future(until)
     batch, note = new_batch(), f"{SETTLED_NOTE} {until}"
     made, amounts, left = [], defaultdict[int, Decimal](Decimal), 0
     for id, line in dues.listed(connection, dues.Window(until, until, until), chosen, "payment", our_keys, 0, -1):

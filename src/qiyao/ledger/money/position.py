@@ -10,10 +10,7 @@ from qiyao.contracts.filing.titles import type_of
 from qiyao.ledger.money.allocation import Account, allocate
 from qiyao.ledger.money.deadlines import Deadline, deadlines
 from qiyao.ledger.money.deal import Change, Deal, Family, trigger_days
-from qiyao.ledger.money.instalments import (
-    Instalment,
-    single_instalments,
-)
+from qiyao.ledger.money.instalments import Instalment, cut_short, single_instalments
 from qiyao.ledger.money.periods import Day, day_of
 from qiyao.ledger.money.price import Price
 from qiyao.ledger.money.term import Term, amended_term
@@ -55,7 +52,8 @@ def position_of(family: Family) -> Position:
 def orphan_position(family: Family) -> Position:
     """Of a supplement whose contract is not in the ledger. It counts nothing, but its dates must not be missed."""
     supplement = family.contract
-    price = Price(None, (supplement.total and supplement.total.currency) or "CNY", "none")
+    is_doubtful = bool(supplement.document_type and supplement.document_type.doubtful)
+    price = Price(None, (supplement.total and supplement.total.currency) or "CNY", "none", is_doubtful)
     events = trigger_days(supplement, family.events)
     term = amended_term(Term(None, None), supplement, is_doubtful=True)
     stated = [replace(line, doubtful=True) for line in single_instalments(supplement, price, events) if line.amount]
@@ -82,7 +80,7 @@ def _last_day(family: Family, ending: Change | None) -> Day:
 
 
 def _owed_after_ending(family: Family, deal: Deal, ending: Change | None, last: Day) -> list[Instalment]:
-    """What was overdue and is not waived, what had been paid of the rest, and what the termination itself sets."""
+    """What was earned and is not waived, what had been paid of the rest, and what the termination itself sets."""
     is_waived = family.contract.value("waiver") or (ending and ending.document.value("waiver"))
     settlement = []
     if ending:
@@ -94,9 +92,16 @@ def _owed_after_ending(family: Family, deal: Deal, ending: Change | None, last: 
     overdue, paid_anyway = [], []
     for account in allocate(deal.instalments(), earlier)[0]:
         line = account.instalment
-        is_overdue = line.day and line.day.date <= last.date and not (line.since and line.since > last.date)
-        if is_overdue and not is_waived and not settlement:
+        if _is_earned(line, last.date) and not is_waived and not settlement:
+            line = cut_short(line, deal.tariff, last.date)
             overdue.append(replace(line, since=None, doubtful=line.doubtful or last.doubtful))
         elif account.paid:
             paid_anyway.append(replace(line, since=None, amount=account.paid))
     return overdue + paid_anyway + settlement
+
+
+def _is_earned(line: Instalment, last: date) -> bool:
+    """A rent or a fee is owed for a period that had begun by the last day, and anything else if it was due by then."""
+    if line.period:
+        return line.period[0] <= last
+    return bool(line.day and line.day.date <= last)

@@ -104,10 +104,6 @@ function offerUndo({ id, payments_made, currency, overpaid }, who, showChange) {
     await remove(`contracts/${id}/payments/${made.id}`, { who });
     await showChange();
   };
-  const doubts = [
-    overpaid && `合计已比合同金额多 ${money(overpaid, currency)}`,
-    made.date && made.date > today() && `日期 ${made.date} 还没有到`,
-  ].filter(Boolean);
-  const message = [`已登记 ${money(made.amount, currency)}`, ...doubts].join("，");
-  toast(message, doubts.length ? "bad" : "good", button("撤销", undo));
+  const excess = overpaid ? `，合计已比合同金额多 ${money(overpaid, currency)}` : "";
+  toast(`已登记 ${money(made.amount, currency)}${excess}`, overpaid ? "bad" : "good", button("撤销", undo));
 }

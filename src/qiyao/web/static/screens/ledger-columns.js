@@ -32,7 +32,8 @@ const HIDDEN_AT_FIRST = ["party_a", "party_b", "kind", "paid"];
  * What counts, or else what the document states.
  * @param {Contract} contract
  */
-function amountCell({ total, counted, currency, direction, note }) {
+function amountCell({ total, counted, amount_doubtful, currency, direction, note }) {
+  if (!counted && amount_doubtful) return [total && h("mark", money(total, currency)), h("small", "未计入，待核对")];
   if (!counted) return total && [h("span.quiet", money(total, currency)), h("small", "不计入")];
   const about = [counted.basis !== "fixed" && say(counted.basis), say(direction)].filter(Boolean).join(" · ");
   return [h(counted.doubtful ? "mark" : "span", { title: note }, money(counted.amount, currency)), h("small", about)];
