@@ -134,6 +134,14 @@ def test_a_court_is_away_by_role_or_by_place(forum, sides):
         ("liability-exclusion", "造成人身损害的，乙方不得主张免责。", ""),
         ("back-to-back", "甲方不得以第三方未付款为由迟延付款。", ""),
         ("unilateral-change", "如遇成本上涨，卖方保留调价的权利。", "A"),
+        ("unilateral-change", "价格以最新通知为准。", "A"),
+        ("unilateral-change", "如遇原料上涨，按乙方届时报价执行。", "A"),
+        ("unilateral-change", "运费标准按照甲方公布的最新版本执行。", "B"),
+        ("unilateral-change", "总价十万元，交货时间以甲方通知为准。", ""),
+        ("unilateral-change", "电价以供电局最新公告为准。", ""),
+        ("warranty-short", "整机质保两年，易损件保修三个月。", "A"),
+        ("warranty-short", "电池的质保期为180天。", "A"),
+        ("warranty-short", "质保期满后30日内退还质保金。维修的，质保期顺延3个月。", ""),
         ("unilateral-change", "乙方可提出调价，经甲方同意后执行。", ""),
         ("liability-exclusion", "即使因乙方重大过失导致甲方损失，乙方亦免于赔偿。", "A"),
         ("liability-exclusion", "除人身伤害和故意外，乙方不承担间接损失。", ""),
@@ -145,11 +153,55 @@ def test_a_clause_that_the_network_missed_is_raised_as_doubtful(code, words, sid
     assert all(finding.doubtful for side in sides for finding in qiyao.review(reading(words), side).findings)
 
 
-def test_a_rate_for_each_seven_days_is_no_daily_rate():
-    contract = reading("每7天按0.5%支付违约金。", fine("B", "0.005", per="day"))
-    [penalty] = contract.penalties
-    weekly = penalty.with_fields({"per": replace(penalty.fields["per"], text="每7天")})
-    assert sides_with("penalty-high", replace(contract, records=(weekly,))) == ""
+@pytest.mark.parametrize(
+    ("words", "read", "sides"),
+    [
+        ("每7天按合同总价的0.5%", (D("0.005"), "week", None), ""),
+        ("每逾期十日，按未付款的0.5%", (D("0.005"), "day", 10), ""),
+        ("每两周按合同总价的3%", (D("0.03"), "week", 2), "A"),
+        ("应按合同总价的两倍", (D(2), None, None), "A"),
+    ],
+)
+def test_a_penalty_for_several_days_or_of_several_times_the_price(words, read, sides):
+    parties = HEAD.format(**PARTIES)
+    contract = qiyao.extract_text(f"采购合同\n{parties}第四条 违约责任\n甲方逾期付款的，{words}支付违约金。\n")
+    assert [(penalty.share, penalty.per, penalty.every) for penalty in contract.penalties] == [read]
+    assert sides_with("penalty-high", contract) == sides
+
+
+def test_a_delay_in_months_is_a_slow_payment_too():
+    assert sides_with("slow-payment", reading("条款。", pay("full", "acceptance", "1", months=3, days=10))) == "B"
+
+
+def with_clause(contract, label, words):
+    """The words are added as a clause from which nothing was read."""
+    start, text = len(contract.text), contract.text + words
+    return replace(contract, document=Document(text, tables=()), clauses=(Span(label, words, start, len(text), 0.99),))
+
+
+@pytest.mark.parametrize(
+    ("label", "words", "is_declared"),
+    [
+        ("payment", "开工前先行打款二十万。", True),
+        ("payment", "其余的半年后结清。", True),
+        ("payment", "以银行转账支付。", False),
+        ("breach", "甲方中途退货的，补偿乙方货款的一半。", True),
+        ("breach", "甲方解约的，双倍赔偿。", True),
+        ("breach", "迟延的，每天加收万分之三十。", True),
+        ("breach", "逾期超过30日的，可以解除合同。赔偿以5万元为限。", False),
+        ("warranty", "电机为6个月。", True),
+        ("warranty", "接到通知后2日内到场。", False),
+    ],
+)
+def test_a_figure_of_a_clause_that_nothing_took_is_declared(label, words, is_declared):
+    contract = reading("验收后付清。", pay("full", "acceptance", "1"), warranty_period=Duration(2, "year"))
+    unjudged = qiyao.review(with_clause(contract, label, words), "甲方").unjudged
+    assert [words[:-1] in reason for reason in unjudged] == [True] * is_declared
+
+
+def test_a_doubt_about_who_pays_is_declared_to_either_side():
+    contract = reading("签约付八成。", pay("advance", "signing", "0.8"), score=0.7)
+    assert all("按甲方付款审查" in qiyao.review(contract, side).unjudged[0] for side in "AB")
 
 
 @pytest.mark.parametrize(
@@ -304,3 +356,21 @@ def test_a_mistake_in_the_rules_is_named_with_its_line(tmp_path, rules, complain
     (path := tmp_path / "规则.toml").write_bytes(rules.encode())
     with pytest.raises(qiyao.QiyaoError, match=complaint):
         qiyao.review(reading(), "A", path)
+
+
+@pytest.mark.parametrize(
+    ("record", "reason"),
+    [
+        (pay("instalment", "other", "0.5"), "看不出“条款。”是不是在交付之前"),
+        (fine("B", "0.01"), "拿不准“条款。”是不是由对方承担"),
+        ((Attribute, {"kind": "unilateral_change", "favours": "A"}), "拿不准“条款。”对哪一方有利"),
+    ],
+)
+def test_what_is_harmless_only_on_a_guess_is_declared(record, reason):
+    assert any(reason in line for line in qiyao.review(reading("条款。", record, score=0.55), "甲方").unjudged)
+
+
+def test_a_supplement_needs_none_of_the_required_clauses(tmp_path):
+    (rules := tmp_path / "规则.toml").write_text('required_clauses = ["保密"]', "utf-8")
+    reviews = (qiyao.review(reading(document_type=kind), "甲方", rules) for kind in ("contract", "supplement"))
+    assert [[finding.code for finding in review.findings] for review in reviews] == [["clause-required"], []]

@@ -190,6 +190,8 @@ class Penalty(Record):
     amount = _Part[Decimal | None]()
     per = _Part[str | None]()
     """`day`, `week`, `month` or `time`. None for a penalty that is owed once."""
+    every = _Part[int | None]()
+    """How many of those make one period, where that is more than one: 10 for 每10日."""
     base = _Part[str | None]()
     """What the share is of, in the contract's words."""
     cap = _Part[Decimal | None]()

@@ -255,6 +255,7 @@ _PENALTY_PARTS = [
     Spec("share", "比例", types.RATE, width=8),
     Spec("amount", "金额", types.AMOUNT, width=16),
     Spec("per", "计算单位", Choice.of({"day": "每日", "week": "每周", "month": "每月", "time": "每次"}), width=10),
+    Spec("every", "每几个单位算一次", types.DAYS, width=16),
     Spec("base", "计算基数", width=20),
     Spec("cap", "上限比例", types.RATE, width=10),
 ]

@@ -11,10 +11,10 @@ from qiyao.contracts.contract import Contract
 from qiyao.contracts.finding import SEVERITIES, Finding, finding_id
 from qiyao.contracts.review import attributes, clauses, forum, payments, penalties, references
 from qiyao.contracts.review.draft import Draft, Objection, Unjudged
-from qiyao.contracts.review.result import Review, ReviewFinding
+from qiyao.contracts.review.result import UNJUDGED, Review, ReviewFinding
 from qiyao.contracts.review.rules import REVIEW_RULES, Rules
 from qiyao.contracts.review.sides import OurSide, find_side
-from qiyao.schema.specs import AGREEMENTS, DOCUMENT_TYPES, SIDE_NAMES
+from qiyao.schema.specs import AGREEMENTS, DOCUMENT_TYPES, KINDS, SIDE_NAMES
 
 _RULES_OF_OUR_SIDE = {
     "prepayment": payments.prepayment,
@@ -41,7 +41,7 @@ def review_contract(contract: Contract, we_are: str, rules: Rules) -> Review:
         return Review(**read, unjudged=("文件没有读出，没有审查",))
     us = find_side(contract, we_are)
     draft = Draft(contract, us.side, rules)
-    checked = (finding for finding in contract.findings if finding.code not in REVIEW_RULES)
+    checked = (finding for finding in contract.findings if finding.code not in (*REVIEW_RULES, UNJUDGED))
     findings = [_from_check(finding, draft) for finding in checked if rules[finding.code].enabled]
     unjudged = list(_limits_of_reading(contract, us, we_are))
     for code, rule in ((_RULES_OF_OUR_SIDE if draft.side else {}) | _RULES_OF_ANY_SIDE).items():
@@ -58,16 +58,31 @@ def review_contract(contract: Contract, we_are: str, rules: Rules) -> Review:
 def _limits_of_reading(contract: Contract, us: OurSide, we_are: str) -> Iterator[str]:
     if us.side and us.is_guess:
         yield f"“{we_are}”是按{SIDE_NAMES[us.side]}审查的，但把握不大。如果不对，请直接写“甲方”或“乙方”"
-    if not us.side:
+    if us.side:
+        yield from _doubts_of_sides(contract)
+    else:
         names = "；".join(f"{party.chinese}是“{party.name.value}”" for party in contract.parties if party.name)
         yield (
-            f"认不出“{we_are}”是合同的哪一方（{names or '没有读出当事人的名称'}），"
-            "所以付款、违约金、质保、管辖、单方变更和免责都没有审查。请写全称，或者直接写“甲方”或“乙方”"
+            f"认不出{f'“{we_are}”' if we_are else '我方'}是合同的哪一方（{names or '没有读出当事人的名称'}），"
+            "所以付款、违约金、质保、管辖、单方变更和免责都没有审查。"
+            + ("请写全称，或者直接写“甲方”或“乙方”" if we_are else "请指明我方")
         )
     if contract.status == "partial":
         yield f"文件只读出了一部分，其余的没有审查：{'；'.join(contract.problems)}"
     if (kind := contract.value("document_type")) and kind not in AGREEMENTS:
         yield f"这份文件像是{DOCUMENT_TYPES[kind]}，不是合同，审查的规则未必适用"
+
+
+def _doubts_of_sides(contract: Contract) -> Iterator[str]:
+    """Which rules apply follows from who pays, and from the kind of contract."""
+    buyer, kind = contract.answer("buyer"), contract.answer("kind")
+    if kind and kind.value in payments.NOTHING_DELIVERED:
+        if kind.doubtful:
+            yield f"这份合同像是{KINDS[str(kind.value)]}类的，所以没有审查付款和质保，但把握不大"
+    elif not buyer or not contract.buyer:
+        yield "拿不准哪一方是付款方，所以预付、账期、背靠背和质保的结论都不可靠"
+    elif buyer.doubtful:
+        yield f"拿不准哪一方是付款方：预付、账期、背靠背和质保是按{SIDE_NAMES[contract.buyer]}付款审查的"
 
 
 def _quote(contract: Contract, spans: tuple[tuple[int, int], ...]) -> str:
@@ -84,13 +99,14 @@ def _from_check(finding: Finding, draft: Draft) -> ReviewFinding:
 
 def _from_objection(code: str, objection: Objection, draft: Draft) -> ReviewFinding:
     rule, spans = draft.rules[code], tuple(dict.fromkeys(objection.spans))
+    sentences = [draft.sentence_around(span) for span in spans]  # another reading may put a span's edges elsewhere
     return ReviewFinding(
         code,
         rule.severity or "warning",
         objection.message,
         spans,
         rule.provision,
-        finding_id(code, f"{objection.message}{spans}"),
+        finding_id(code, f"{objection.message}{sentences}"),
         name=rule.name,
         quote=_quote(draft.contract, spans),
         suggestion=draft.suggestion(rule),

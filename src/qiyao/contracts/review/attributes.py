@@ -11,6 +11,7 @@ from typing import NamedTuple
 from qiyao.contracts.deal.reading import SENTENCE
 from qiyao.contracts.field import DOUBTFUL_BELOW
 from qiyao.contracts.review.draft import PAYEE, PAYER, Draft, Objection, Results, Unjudged
+from qiyao.contracts.review.unread import overlaps
 
 
 class _Cue(NamedTuple):
@@ -35,6 +36,11 @@ class _Clause(NamedTuple):
         if self.is_likely:
             return Objection(message, (self.span,), self.doubtful)
         return Unjudged(f"拿不准“{draft.opening(*self.span)}”是不是这样的约定")
+
+    def doubt_of_side(self, draft: Draft) -> Results:
+        """For a clause that was taken to be harmless to us, though it names none of the parties."""
+        if self.doubtful and self.is_likely and not draft.parties_named(*draft.view.from_original(*self.span)):
+            yield Unjudged(f"拿不准{draft.openings([self.span])}对哪一方有利")
 
 
 _THIRD_PARTY = "(?:业主|发包[方人]|建设[方单]|总包|用户|客户|第三方|财政|[上下]游|上级)"
@@ -79,6 +85,16 @@ _CUES = {
         DOUBTFUL_BELOW,
     ),
 }
+_PRICE = "(?:价|[收运务理]费|费[用率]|租金)"
+_ANNOUNCED = "(?:通知|公[布告示]|发布)"
+_LATER = "(?:最新|届时|当[日天时]|另行|[发供交提]货时|不时)"
+_OPEN_PRICE = re.compile(
+    rf"""{_PRICE} [^,]{{0,8}}? [以按] [^,]{{0,16}}? {_ANNOUNCED} [^,]{{0,8}} (?:为准|执行)  # 价格以最新通知为准
+    | [以按] [^,]{{0,12}}? {_LATER} [^,]{{0,4}}? {_PRICE}                              # 按乙方届时报价
+    """,
+    re.VERBOSE,
+)
+_PUBLIC_SOURCE = re.compile("国家|政府|部门|[局委网]|交易所|银行|市场")
 _ANY_PARTY = re.compile("一方|双方|各方")
 _THROUGH_FAULT = re.compile("(?:(?<!原)因|由于)$")
 
@@ -92,9 +108,24 @@ def back_to_back(draft: Draft) -> Results:
 
 
 def unilateral_change(draft: Draft) -> Results:
-    for clause in _clauses(draft, "unilateral_change"):
+    clauses = list(_clauses(draft, "unilateral_change"))
+    found = [clause.span for clause in clauses]
+    clauses += [clause for clause in _open_prices(draft) if not overlaps(clause.span, found)]
+    for clause in clauses:
         if clause.favours not in (draft.side, "either"):
             yield clause.raised("对方不经我方同意就可以变更价格或条款", draft)
+        else:
+            yield from clause.doubt_of_side(draft)
+
+
+def _open_prices(draft: Draft) -> Iterator[_Clause]:
+    """Whoever is to announce the price can change it. Where the sentence names nobody, that is likely the seller."""
+    for sentence in SENTENCE.finditer(draft.view.text):
+        price = _OPEN_PRICE.search(draft.view.text, *sentence.span())
+        if price and not re.search(_NEEDS_CONSENT, sentence[0]):
+            named = [mention.party for mention in draft.parties_named(*price.span())]
+            is_likely = bool(named) or (draft.role == "buyer" and not _PUBLIC_SOURCE.search(sentence[0]))
+            yield _Clause(draft.view.to_original(*sentence.span()), named[0] if named else None, True, is_likely)
 
 
 def liability_exclusion(draft: Draft) -> Results:
@@ -102,13 +133,15 @@ def liability_exclusion(draft: Draft) -> Results:
     for clause in _clauses(draft, "grave_exclusion"):
         if clause.favours != draft.side and not _is_through_our_fault(clause, draft):
             yield clause.raised(message, draft)
+        elif clause.favours == draft.side:
+            yield from clause.doubt_of_side(draft)
 
 
 def _clauses(draft: Draft, kind: str) -> Iterator[_Clause]:
     read = list(_read_by_network(draft, kind))
     yield from read
     for clause in _found_by_cue(draft, _CUES[kind]):
-        if not any(other.span[0] < clause.span[1] and clause.span[0] < other.span[1] for other in read):
+        if not overlaps(clause.span, (other.span for other in read)):
             yield clause
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -25,8 +25,13 @@ PAYER, PAYEE = "\ue000", "\ue001"
 
 _TITLE = re.compile(rf"(?<![{HAN}])([{HAN}]{{2,5}})(?<!名称|全称|公司)(?:\([^()\n]*\))?: ?$")
 _SENTENCE_END = re.compile("[。;\n\t]")
+_PHRASE_END = re.compile("[,。;\n\t]")
 _REACH = 80
 _LONGEST_OPENING = 30
+
+
+Place = tuple[int, int]
+"""A range of the contract's own text."""
 
 
 class Objection(NamedTuple):
@@ -104,17 +109,28 @@ class Draft(Reading):
 
     def sentence_around(self, span: tuple[int, int]) -> tuple[int, int]:
         """For a value that says too little when it is quoted alone."""
+        return self._widened(span, _SENTENCE_END)
+
+    def phrase_around(self, span: Place) -> str:
+        """The folded words from comma to comma."""
+        return self.view.text[slice(*self.view.from_original(*self._widened(span, _PHRASE_END)))]
+
+    def _widened(self, span: Place, edge: re.Pattern[str]) -> Place:
         start, end = self.view.from_original(*span)
         if start == end:
             return span
-        before = _SENTENCE_END.split(self.view.text[max(start - _REACH, 0) : start])[-1]
-        after = _SENTENCE_END.split(self.view.text[end : end + _REACH])[0]
+        before = edge.split(self.view.text[max(start - _REACH, 0) : start])[-1]
+        after = edge.split(self.view.text[end : end + _REACH])[0]
         return self.view.to_original(start - len(before), end + len(after))
 
     def opening(self, start: int, end: int) -> str:
         """Enough of a range for a person to find it."""
         words = tidy(self.contract.text[start:end])
         return words if len(words) <= _LONGEST_OPENING else words[:_LONGEST_OPENING] + "…"
+
+    def openings(self, places: Iterable[Place]) -> str:
+        """Each in quotation marks."""
+        return "".join(dict.fromkeys(f"“{self.opening(*place)}”" for place in places))
 
     @cached_property
     def _titles(self) -> dict[str, str]:

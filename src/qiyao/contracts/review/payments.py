@@ -3,12 +3,14 @@
 from datetime import date
 from decimal import Decimal
 
+from qiyao.contracts.checks.evidence import spans
 from qiyao.contracts.records import Payment
 from qiyao.contracts.review.draft import Draft, Results, Unjudged, objection
+from qiyao.contracts.review.unread import unread_payments
 from qiyao.schema.specs import TRIGGERS
 from qiyao.values import Duration, percent
 
-_NOTHING_DELIVERED = "loan", "guarantee", "labour", "confidentiality"
+NOTHING_DELIVERED = "loan", "guarantee", "labour", "confidentiality"
 _PAID_AHEAD = "deposit", "advance"
 _AFTER_PERFORMANCE = "delivery", "acceptance", "invoice"
 
@@ -28,6 +30,11 @@ def prepayment(draft: Draft) -> Results:
     elif None in shares:
         yield Unjudged("有一笔款项要在交付前支付，但算不出它占合同价款的比例")
     else:
+        untimed = [
+            payment for payment in draft.contract.payments if payment not in early and _is_untimed(payment, draft)
+        ]
+        if untimed and paid + sum(_share(payment, draft) or 1 for payment in untimed) > limit:
+            yield Unjudged(f"看不出{draft.openings(spans(*untimed))}是不是在交付之前")
         yield from _doubts(draft)
 
 
@@ -44,15 +51,15 @@ def slow_payment(draft: Draft) -> Results:
 
 def _applies(draft: Draft, role: str) -> bool:
     """Where it is not known who pays, it may."""
-    return draft.contract.value("kind") not in _NOTHING_DELIVERED and (draft.role == role or not draft.buyer)
+    return draft.contract.value("kind") not in NOTHING_DELIVERED and (draft.role == role or not draft.buyer)
 
 
 def _doubts(draft: Draft) -> Results:
     if not draft.contract.payments:
         yield Unjudged("没有读出付款安排")
-    elif not draft.buyer or draft.buyer.doubtful:
-        yield Unjudged("拿不准哪一方是付款方")
-    elif any(payment.doubtful for payment in draft.contract.payments):
+    elif unread := list(unread_payments(draft)):
+        yield Unjudged(f"{draft.openings(unread)}没有读成付款安排")
+    if any(payment.doubtful for payment in draft.contract.payments):
         yield Unjudged("读出的付款安排没有超限，但把握不大，请对照原文")
 
 
@@ -69,6 +76,14 @@ def _is_before_delivery(payment: Payment, draft: Draft) -> bool:
     if payment.trigger == "signing":
         return not (isinstance(deadline, Duration) and (payment.days or 0) > deadline.days)
     return isinstance(deadline, date) and payment.date is not None and payment.date < deadline
+
+
+def _is_untimed(payment: Payment, draft: Draft) -> bool:
+    """It hangs on an event that has no name here, or on a day that cannot be set against a day of delivery."""
+    if payment.kind in ("retention", "periodic"):
+        return False
+    has_deadline = isinstance(draft.contract.value("delivery_deadline"), date)
+    return payment.trigger == "other" or (payment.trigger == "date" and not has_deadline)
 
 
 def _share(payment: Payment, draft: Draft) -> Decimal | None:
@@ -88,16 +103,15 @@ def _days_waited(payment: Payment, draft: Draft) -> int:
     deadline = draft.contract.value("delivery_deadline")
     if draft.role != "seller" or payment.kind in ("retention", *_PAID_AHEAD) or payment.before:
         return 0
-    if payment.date and isinstance(deadline, date) and not payment.days:
+    if payment.date and isinstance(deadline, date) and not payment.delays:
         return (payment.date - deadline).days
-    if not payment.days or payment.trigger in ("signing", "warranty_end"):
+    if payment.trigger in ("signing", "warranty_end"):
         return 0
-    return payment.days * 7 // 5 if payment.working_days else payment.days
+    return sum(delay.days * 7 // 5 if delay.unit == "working_day" else delay.days for delay in payment.delays)
 
 
 def _when(payment: Payment) -> str:
-    if not payment.delay:
+    if not payment.delays:
         return f" {payment.date} "
     event = TRIGGERS[payment.trigger] if payment.trigger in _AFTER_PERFORMANCE else "约定的时点"
-    delay = Duration(payment.months, "month") if payment.months else payment.delay
-    return f"{event}{'当月月底' if payment.from_month_end else ''}后 {delay}"
+    return f"{event}{'当月月底' if payment.from_month_end else ''}后 {payment.shown_delay}"

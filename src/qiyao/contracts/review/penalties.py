@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
+from qiyao.contracts.checks.evidence import spans
 from qiyao.contracts.deal.reading import SENTENCE
 from qiyao.contracts.field import UNSURE
 from qiyao.contracts.records import Penalty
 from qiyao.contracts.review.draft import PAYEE, PAYER, Draft, Results, Unjudged, objection
-from qiyao.document import fold, tidy
-from qiyao.values import DURATION, parse_duration, percent
+from qiyao.contracts.review.unread import CAP, overlaps, unread_penalties
+from qiyao.document import fold
+from qiyao.values import percent
 
 _DAYS_IN = {"day": 1, "week": 7, "month": 30}
 _PART_OF_PRICE = re.compile(
@@ -17,7 +19,6 @@ _PART_OF_PRICE = re.compile(
 )  # 迟交部分货款
 _PENALTY_WORD = re.compile("违约金|滞纳金|罚金")
 _MEASURE = re.compile("[%‰元]|分之|同[样等一]|相同")  # 按同样标准
-_CAP = re.compile("不得?超过|上限|为限|最[高多]")
 _SIDE = f"[{PAYER}{PAYEE}]"
 _BINDS_BOTH = re.compile(f"{_SIDE}.{{0,20}}或者?{_SIDE}.{{0,60}}(?:对方|守约方|一方)")  # 甲方迟交或乙方迟付，向对方支付
 _PAYS = re.compile("(?:应当?|须)?(?:支付|偿付|承担|赔)")
@@ -39,10 +40,12 @@ def penalty_high(draft: Draft) -> Results:
         elif is_ours and penalty.score < UNSURE:
             unsure.append((penalty.start, penalty.end))
     doubts = {"拿不准是不是由我方承担": maybe_ours, "算不出占价款的比例": unmeasured, "没有读出": list(_unread(draft))}
+    named = [place for places in doubts.values() for place in places]
+    doubts["里有数字没有读成违约金"] = [place for place in unread_penalties(draft) if not overlaps(place, named)]
     doubts["读出的违约金没有超限，但把握不大，请对照原文"] = unsure
     for reason, places in doubts.items():
         if places:
-            yield Unjudged("".join(f"“{draft.opening(*place)}”" for place in places) + reason)
+            yield Unjudged(draft.openings(places) + reason)
 
 
 def _owed_by(penalty: Penalty, draft: Draft) -> str:
@@ -64,7 +67,8 @@ def _owed_by(penalty: Penalty, draft: Draft) -> str:
 
 def _excess(penalty: Penalty, share: Decimal, draft: Draft) -> str | None:
     if penalty.per in _DAYS_IN:
-        daily, limit = share / _days_per(penalty), draft.limit("penalty-high", "daily_share")
+        days = _DAYS_IN[penalty.per] * (penalty.every or 1)
+        daily, limit = share / days, draft.limit("penalty-high", "daily_share")
         message = f"我方每逾期一日的违约金合 {percent(round(daily, 5))}，超过 {percent(limit)}"
         return message if daily > limit else None
     limit = draft.limit("penalty-high", "fixed_share")
@@ -73,29 +77,33 @@ def _excess(penalty: Penalty, share: Decimal, draft: Draft) -> str | None:
     return f"我方的违约金达到价款的 {percent(round(share, 3))}，超过 {percent(limit)}"
 
 
-def _days_per(penalty: Penalty) -> int:
-    """每7天 is by the day in its record, and seven days in its words."""
-    per = penalty.fields["per"]
-    stated = re.fullmatch(rf"每[^0-9]*?({DURATION})", fold(tidy(per.text)))
-    length = stated and parse_duration(stated[1])
-    return length.days if length else _DAYS_IN[str(per.value)]
-
-
 def penalty_one_sided(draft: Draft) -> Results:
     penalties = draft.contract.penalties
-    if not penalties or any(_owed_by(penalty, draft) != draft.side for penalty in penalties):
+    theirs = [penalty for penalty in penalties if _owed_by(penalty, draft) != draft.side]
+    if theirs and all(_is_theirs_on_a_guess(penalty, draft) for penalty in theirs):
+        yield Unjudged(f"拿不准{draft.openings(spans(*theirs))}是不是由对方承担")
+    if theirs or not penalties:
         return
-    unread = (draft.parties_named(*draft.view.from_original(*sentence)) for sentence in _unread(draft))
+    own = spans(*penalties)
+    sentences = [*_unread(draft), *(place for place in unread_penalties(draft) if not overlaps(place, own))]
+    unread = (draft.parties_named(*draft.view.from_original(*sentence)) for sentence in sentences)
     if draft.contract.status != "ok" or any(not named or named[0].party != draft.side for named in unread):
         yield Unjudged("只读出了我方的违约金，对方的可能在没有读出的文字里")
     else:
         yield objection("合同给我方定了违约金，却没有给对方定", *penalties)
 
 
+def _is_theirs_on_a_guess(penalty: Penalty, draft: Draft) -> bool:
+    """The network is unsure of it, and its sentence names nobody but us."""
+    start, end = draft.view.from_original(*draft.sentence_around((penalty.start, penalty.end)))
+    named = {mention.party for mention in draft.parties_named(start, end)}
+    return penalty.score < UNSURE and named <= {draft.side} and not _ANY_PARTY.search(draft.view.text, start, end)
+
+
 def _unread(draft: Draft) -> Iterator[tuple[int, int]]:
     """The sentences that seem to set a penalty, and in which the network found none."""
     for sentence in SENTENCE.finditer(draft.view.text):
-        if _PENALTY_WORD.search(sentence[0]) and _MEASURE.search(sentence[0]) and not _CAP.search(sentence[0]):
-            start, end = draft.view.to_original(*sentence.span())
-            if not any(penalty.start < end and start < penalty.end for penalty in draft.contract.penalties):
-                yield start, end
+        if _PENALTY_WORD.search(sentence[0]) and _MEASURE.search(sentence[0]) and not CAP.search(sentence[0]):
+            place = draft.view.to_original(*sentence.span())
+            if not overlaps(place, spans(*draft.contract.penalties)):
+                yield place

@@ -7,6 +7,9 @@ from qiyao.contracts.contract import Contract
 from qiyao.contracts.finding import Finding
 from qiyao.schema.specs import Side
 
+UNJUDGED = "unjudged"
+"""The code of the note by which a ledger keeps what a review could not judge."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class ReviewFinding(Finding):

@@ -72,4 +72,4 @@ class Rules:
 
     def __getitem__(self, code: str) -> Rule:
         """A finding that only a ledger makes has no settings."""
-        return self.by_code.get(code) or Rule(code)
+        return self.by_code.get(code) or Rule("台账的提醒")

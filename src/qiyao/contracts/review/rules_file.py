@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import replace
 from decimal import Decimal
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from qiyao.errors import RulesError, UnreadableError, explaining_os_errors
 from qiyao.readers.text import decode
 
 _MOST_BYTES, _MOST_LINES = 50_000, 500
+_TOO_LONG = f"规则文件不能超过 {_MOST_LINES} 行或 {_MOST_BYTES // 1000} KB"
 _REQUIRED = "required_clauses"
 _CLAUSE_LABELS = {name: label for label, clause in CLAUSES.items() for name in (label, clause.chinese)}
 _SEVERITIES = {name: severity for severity, chinese in SEVERITIES.items() for name in (severity, chinese)}
@@ -29,16 +31,31 @@ class _MistakeError(Exception):
 
 def read_rules(path: Path, name: str = "") -> Rules:
     """Raises `RulesError`. `name` is what its message calls the file."""
+    return parse_rules(rules_text(path, name))
+
+
+def rules_text(path: Path, name: str = "") -> str:
+    """The text of a file that has no mistake. Raises `RulesError`."""
     name = name or str(path)
     try:
         with explaining_os_errors(), path.open("rb") as file:
             data = file.read(_MOST_BYTES + 1)
-        if len(data) > _MOST_BYTES or data.count(b"\n") > _MOST_LINES:
-            raise UnreadableError(f"规则文件不能超过 {_MOST_LINES} 行或 {_MOST_BYTES // 1000} KB")
+        if len(data) > _MOST_BYTES:
+            raise UnreadableError(_TOO_LONG)
         text = decode(data).removeprefix("\ufeff")  # Notepad's mark of UTF-8
-        return _rules(tomllib.loads(text))
     except UnreadableError as error:
         raise RulesError(f"{name}：{error}") from error
+    parse_rules(text, name)
+    return text
+
+
+@lru_cache(maxsize=4)  # a ledger applies the same text to each contract
+def parse_rules(text: str, name: str = "规则文件") -> Rules:
+    """Raises `RulesError`."""
+    if len(text) > _MOST_BYTES or text.count("\n") > _MOST_LINES:
+        raise RulesError(f"{name}：{_TOO_LONG}")
+    try:
+        return _rules(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
         line = re.search(r"at line (\d+)", str(error))
         number = line[1] if line else len(text.splitlines())
