@@ -34,7 +34,8 @@ def _contract_rows(contract: "Overview") -> list[list[Cell]]:
         contract.title or contract.source,
         contract.counterparty,
     )
-    money = Cell(counted and counted.amount, contract.amount_doubtful), Cell(counted and counted.currency)
+    amount, currency = (counted.amount, counted.currency) if counted else (None, None)
+    money = Cell(amount, contract.amount_doubtful), Cell(currency)
     standing = Cell(
         STANDINGS[contract.standing] + (f" → {contract.parent}" if contract.parent else ""), contract.link_doubtful
     )

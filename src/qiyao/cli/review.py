@@ -1,4 +1,4 @@
-"""`qiyao review`."""
+"""`qiyao review`, and `qiyao rules` for the rules file that a ledger keeps."""
 
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,19 @@ import typer
 from qiyao.batch.pool import Pool
 from qiyao.batch.sources import Source
 from qiyao.cli import terminal
-from qiyao.cli.common import Format, FormatOption, ModelOption, check_output, print_json, refusing, write_output
+from qiyao.cli.common import (
+    DEFAULT_LEDGER,
+    Format,
+    FormatOption,
+    LedgerOption,
+    ModelOption,
+    check_output,
+    print_json,
+    refuse,
+    refusing,
+    using_ledger,
+    write_output,
+)
 from qiyao.exports.paper import PAPER_SUFFIXES
 
 
@@ -53,3 +65,29 @@ def review(
         with refusing():
             write_output(partial(write_review, result, source.contents()[0]), output)
     raise typer.Exit(0 if result.status == "ok" and result.our_side else 1)
+
+
+def rules(
+    file: Annotated[Path | None, typer.Argument(help="公司的审查规则，TOML 文件", readable=False)] = None,
+    remove: Annotated[bool, typer.Option("--remove", help="去掉台账里的规则，和按它提出的意见")] = False,
+    ledger: LedgerOption = DEFAULT_LEDGER,
+) -> None:
+    """把审查规则存进台账，已有的和以后添加的合同都按它审查。不给文件，就显示存着的规则。"""
+    from qiyao.contracts.review.rules_file import rules_text
+
+    if file and remove:
+        refuse("规则文件和 --remove 只能给一个")
+    with refusing():
+        text = rules_text(file) if file else None  # a mistake must not leave a new, empty ledger behind
+    with using_ledger(ledger, create=bool(file)) as opened:
+        if file or remove:
+            opened.configure(review_rules=text)
+        settings = opened.settings
+    if settings.review_rules is None:
+        terminal.say("已去掉审查规则" if remove else "台账里没有审查规则")
+    elif not file:
+        typer.echo(settings.review_rules, nl=False)
+    elif settings.our_names:
+        terminal.say("已保存，台账里的合同都按它审查过了")
+    else:
+        terminal.say("已保存。台账还不知道我方是谁，请在添加合同时用 --we-are 给出全称", "yellow")

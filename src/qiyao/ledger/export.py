@@ -33,7 +33,7 @@ def _direction(entry: Entry) -> Cell:
 
 
 def _counted(entry: Entry) -> Cell:
-    return Cell(entry.counted and entry.counted.amount, entry.amount_doubtful)
+    return Cell(entry.counted.amount if entry.counted else None, entry.amount_doubtful)
 
 
 def _paid(entry: Entry) -> Cell:

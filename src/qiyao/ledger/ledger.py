@@ -7,6 +7,7 @@ from typing import Any
 from qiyao.batch.api import Location, as_paths
 from qiyao.batch.pool import Pool
 from qiyao.batch.sources import Source, find_sources
+from qiyao.contracts.review.result import Review
 from qiyao.errors import ConflictError, InvalidValueError
 from qiyao.exports.files import SUFFIXES
 from qiyao.ledger import adding, editing, export, overview, photo_sets, steps
@@ -17,6 +18,7 @@ from qiyao.ledger.entry import Entry, load_entries, load_entry
 from qiyao.ledger.facade.money import MoneyMethods
 from qiyao.ledger.facade.parties import PartyMethods
 from qiyao.ledger.family.view import FamilyView, family_view
+from qiyao.ledger.findings import review_entry
 from qiyao.ledger.money.paying import NewPayment
 from qiyao.ledger.steps import NewRecord, Swap
 from qiyao.ledger.storage import connection as file
@@ -122,6 +124,12 @@ class Ledger(MoneyMethods, PartyMethods):
         with self._reading() as connection:
             contracts.revision(connection, id)  # raises if there is no such contract
             return family_view(connection, id, offset, limit)
+
+    def review(self, id: int, we_are: str = "") -> Review:
+        """A contract of the ledger as a draft, by the ledger's rules. By default we are the ledger's own company."""
+        with self._reading():
+            entry = self.entry(id)
+            return review_entry(entry, we_are or entry.our_side or "", self.settings)
 
     def history(self, id: int, limit: int = 200) -> list[decisions.HistoryRow]:
         with self._reading() as connection:

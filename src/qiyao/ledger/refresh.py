@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from qiyao.contracts.checks import with_findings
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.decisions import apply_decisions, with_statuses
+from qiyao.contracts.decisions import apply_decisions
 from qiyao.contracts.filing.titles import kind_of, type_of
 from qiyao.document import bare
 from qiyao.ledger.accounts import record_accounts
@@ -12,8 +11,9 @@ from qiyao.ledger.counterparties import record_signers
 from qiyao.ledger.entry import Stored, load_stored
 from qiyao.ledger.family.facts import facts_of
 from qiyao.ledger.family.links import file_document
+from qiyao.ledger.findings import record_findings
 from qiyao.ledger.money.booking import book
-from qiyao.ledger.storage import contracts, summaries
+from qiyao.ledger.storage import summaries
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.settings import Settings
 from qiyao.schema.types import json_value
@@ -25,13 +25,9 @@ def refresh(
     """`stored` spares loading that again. `is_fresh` says that it was just read, and so has its findings."""
     reading, decided = stored or load_stored(connection, id)
     contract = apply_decisions(reading, decided, settings.own_fields)
-    is_checked = (is_fresh and not decided.all_keys()) or not contract.text  # an imported row has nothing to check
-    findings = with_statuses((contract if is_checked else with_findings(contract)).findings, decided.dismissed)
-    contracts.save_findings(connection, id, findings)
-
-    alarms = sum(finding.status == "open" and finding.severity != "note" for finding in findings)
-    _save_summary(connection, id, contract, alarms)
+    _save_summary(connection, id, contract)
     record_signers(connection, id, contract, settings.our_keys)
+    record_findings(connection, id, contract, decided, settings, is_checked=is_fresh and not decided.all_keys())
     record_accounts(connection, id, contract, decided.dismissed)
     book(connection, {id} | file_document(connection, facts_of(id, contract)), {id: contract})
 
@@ -41,7 +37,7 @@ def stored_form(value: Any) -> str:
     return bare(str(json_value(value))) or str(value)
 
 
-def _save_summary(connection: Connection, id: int, contract: Contract, alarms: int) -> None:
+def _save_summary(connection: Connection, id: int, contract: Contract) -> None:
     def text(key: str) -> str | None:
         found: str | None = json_value(contract.value(key))
         return found
@@ -62,7 +58,7 @@ def _save_summary(connection: Connection, id: int, contract: Contract, alarms: i
         total=json_value(contract.total.value) if contract.total else None,
         signed=text("signing_date"),
         doubtful=len(doubtful) + sum(record.doubtful for record in contract.records) or int(is_unread),
-        findings=alarms,
+        findings=0,  # counted once our side is known
         a_key=bare(text("party_a_name") or "") or None,
         b_key=bare(text("party_b_name") or "") or None,
         chosen_standing=contract.value("standing"),

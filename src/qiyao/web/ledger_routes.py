@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, HTTPException, Query, Response
 
 from qiyao.exports.events import SEVERITIES, STANCES
 from qiyao.exports.files import write_records
@@ -19,6 +19,7 @@ from qiyao.web import schemas
 from qiyao.web.filters import Chosen
 from qiyao.web.responses import binary, download_written
 from qiyao.web.service import LedgerOf
+from qiyao.web.uploads import FILE_BODY, Uploads
 
 router = APIRouter(prefix="/api", tags=["台账"])
 _MOST_CHANGES = 1000
@@ -35,7 +36,7 @@ class SettingsChange(schemas.Schema):
 
 @router.get("/settings")
 def settings(ledger: LedgerOf) -> Settings:
-    """我方名称、自定义列及其类型，和新闻里的别名。"""
+    """我方名称、自定义列及其类型、新闻里的别名，和审查规则的原文。"""
     return ledger.settings
 
 
@@ -49,6 +50,22 @@ def change_settings(change: SettingsChange, ledger: LedgerOf) -> None:
 def edit_settings(edit: SettingsEdit, ledger: LedgerOf) -> Settings:
     """只改一项，别的保持现状。改列名时，填过的内容跟着走。"""
     ledger.edit_settings(edit)
+    return ledger.settings
+
+
+@router.post("/settings/rules", openapi_extra=FILE_BODY)
+def set_rules(uploads: Uploads, ledger: LedgerOf) -> Settings:
+    """存下公司的审查规则，并按它审查每一份合同。有错时指出行号，原来的规则不变。"""
+    if len(uploads) != 1:
+        raise HTTPException(422, "请上传一个规则文件")
+    ledger.set_rules(uploads[0].path, name=uploads[0].name)
+    return ledger.settings
+
+
+@router.delete("/settings/rules")
+def remove_rules(ledger: LedgerOf) -> Settings:
+    """去掉审查规则，和按它提出的意见。"""
+    ledger.set_rules(None)
     return ledger.settings
 
 

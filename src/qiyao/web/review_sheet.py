@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import Field
 from qiyao.contracts.finding import SEVERITIES, Finding
 from qiyao.contracts.labels import chinese_name
@@ -144,8 +145,8 @@ def _groups(entry: Entry, own_fields: list[Spec]) -> list[Group]:
     return [Group(*group) for group in rows.items()]
 
 
-def _places(entry: Entry, *ranges: tuple[int, int]) -> list[TextPlace]:
-    return [TextPlace(start, end, entry.document.boxes(start, end)) for start, end in ranges if start < end]
+def text_places(contract: Contract, *ranges: tuple[int, int]) -> list[TextPlace]:
+    return [TextPlace(start, end, contract.document.boxes(start, end)) for start, end in ranges if start < end]
 
 
 def _editable(key: str, spec: Spec, fields: list[Field[Any]], entry: Entry) -> Row:
@@ -164,7 +165,7 @@ def _editable(key: str, spec: Spec, fields: list[Field[Any]], entry: Entry) -> R
         currency=currency if spec.has_currency else None,
         unit=currency if is_money and currency != "CNY" else "",
         example=spec.type.example,
-        places=_places(entry, *((field.start, field.end) for field in fields)),
+        places=text_places(entry, *((field.start, field.end) for field in fields)),
     )
 
 
@@ -215,7 +216,7 @@ def _record_row(record: Record, number: int, entry: Entry) -> Row:
         "record",
         doubtful=record.doubtful,
         decided=record.key in entry.decided,
-        places=_places(entry, (record.start, record.end)),
+        places=text_places(entry, (record.start, record.end)),
         parts=parts,
     )
 
@@ -228,5 +229,5 @@ def _finding(finding: Finding, entry: Entry) -> ShownFinding:
         finding.message,
         finding.provision,
         finding.status == "dismissed",
-        _places(entry, *finding.spans),
+        text_places(entry, *finding.spans),
     )

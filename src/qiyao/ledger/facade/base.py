@@ -8,10 +8,12 @@ from typing import Any, Self
 
 from qiyao.batch.api import Location
 from qiyao.batch.sources import is_among
+from qiyao.contracts.review.rules_file import parse_rules, rules_text
 from qiyao.errors import InvalidValueError, LedgerError
 from qiyao.ledger import settings_edits
 from qiyao.ledger.counterparties import regroup
 from qiyao.ledger.filtering import resolved
+from qiyao.ledger.findings import record_all_findings
 from qiyao.ledger.migrations import open_current
 from qiyao.ledger.refresh import refresh
 from qiyao.ledger.settings_edits import SettingsEdit
@@ -62,7 +64,7 @@ class OpenLedger:
             return settings.load(connection)
 
     def configure(self, **changes: Any) -> None:
-        """Set any of `our_names`, `columns`, `column_types` and `aliases`."""
+        """Set any of `our_names`, `columns`, `column_types`, `aliases` and `review_rules`."""
         with self._writing() as connection:
             self._configure(connection, changes)
 
@@ -71,6 +73,13 @@ class OpenLedger:
         with self._writing() as connection:
             self._configure(connection, settings_edits.prepare(connection, edit))
 
+    def set_rules(self, path: Location | None, *, name: str = "") -> None:
+        """Keep a company's rules file, and review every contract by it. None removes it, and what it found.
+
+        A mistake in it raises `QiyaoError`, whose message calls the file by `name` and gives the line.
+        """
+        self.configure(review_rules=None if path is None else rules_text(Path(path), name))
+
     def _configure(self, connection: file.Connection, changes: dict[str, Any]) -> None:
         old = settings.load(connection)
         new = replace(old, **changes)
@@ -78,6 +87,7 @@ class OpenLedger:
             raise InvalidValueError("our_names 和 columns 要给列表，而不是一个字符串")
         if unknown := set(new.column_types.values()) - set(OWN_TYPES):
             raise InvalidValueError(f"没有 {'、'.join(unknown)} 这种列类型。可以用：{'、'.join(OWN_TYPES)}")
+        parse_rules(new.review_rules or "")  # raises at a mistake
         settings.save(connection, new)
         for spec in set(old.own_fields) ^ set(new.own_fields):
             for id in contracts.having_field(connection, spec.key):
@@ -86,3 +96,6 @@ class OpenLedger:
             regroup(connection, old.our_keys ^ new.our_keys, new.our_keys)
             summaries.assign_sides(connection, new.our_keys)
             contracts.mark_changed(connection, contracts.every_id(connection))
+        has_other_sides = new.review_rules is not None and old.our_keys != new.our_keys
+        if old.review_rules != new.review_rules or has_other_sides:
+            record_all_findings(connection, new)

@@ -3,6 +3,8 @@
 import json
 from dataclasses import dataclass, field
 
+from qiyao.contracts.review.rules import Rules
+from qiyao.contracts.review.rules_file import parse_rules
 from qiyao.document import bare
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.encoding import to_text
@@ -21,10 +23,17 @@ class Settings:
     """From a name in the news to a party's full name."""
     column_types: dict[str, str] = field(default_factory=dict)
     """Of the columns that are not text."""
+    review_rules: str | None = None
+    """The text of the company's rules file. Without one, contracts are checked and not reviewed."""
 
     @property
     def our_keys(self) -> set[str]:
         return {bare(name) for name in self.our_names} - {""}
+
+    @property
+    def rules(self) -> Rules:
+        """The company's, or else the defaults."""
+        return parse_rules(self.review_rules or "")
 
     @property
     def own_fields(self) -> list[Spec]:

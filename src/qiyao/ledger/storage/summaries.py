@@ -102,6 +102,10 @@ def set_worth(connection: Connection, id: int, worth: Worth) -> None:
     connection.execute(_SET_WORTH, [*_storable_values(worth), id])
 
 
+def set_findings(connection: Connection, id: int, count: int) -> None:
+    connection.execute("UPDATE summaries SET findings = ? WHERE id = ?", [count, id])
+
+
 def find(connection: Connection, id: int) -> Summary | None:
     return next(iter(_select(connection, "id = ?", id)), None)
 

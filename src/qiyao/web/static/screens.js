@@ -1,4 +1,5 @@
 // Every screen, by its name in the address. Those with an icon stand in the side bar, in this order.
+import { draftScreen } from "./draft/screen.js";
 import { reviewScreen } from "./review/screen.js";
 import { compareScreen } from "./screens/compare.js";
 import { dueScreen } from "./screens/due.js";
@@ -31,6 +32,7 @@ export const SCREENS = {
   watch: { draw: watchScreen, label: "对方风险", icon: "alert" },
   add: { draw: addScreen, label: "添加合同", icon: "upload", heading: "工具" },
   import: { draw: importScreen, label: "导入表格", icon: "table" },
+  draft: { draw: draftScreen, label: "审查草稿", icon: "checklist" },
   compare: { draw: compareScreen, label: "版本比对", icon: "compare" },
   settings: { draw: settingsScreen, label: "设置", icon: "settings" },
 };

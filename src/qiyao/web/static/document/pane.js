@@ -16,10 +16,11 @@ export class DocumentPane {
   #zoomLabel = button("100%", () => this.#setZoom(1), "bare.zoom");
 
   /**
-   * @param {Api<"ReviewSheet">} sheet
+   * @param {Pick<Api<"ReviewSheet">, "id" | "clauses">} sheet
    * @param {Api<"Layout">} layout
+   * @param {string} advice what the toolbar says
    */
-  constructor(sheet, layout) {
+  constructor(sheet, layout, advice) {
     this.text = new TextView(layout, sheet.clauses);
     this.pictures = new PageView(sheet.id, layout.pages);
     this.framing = new Framing(this.pictures.pages);
@@ -40,7 +41,7 @@ export class DocumentPane {
       iconButton("plus", "放大（+）", () => this.zoom(1)),
     );
     const name = this.hasPages ? this.viewTabs : h("span.quiet", "合同原文");
-    const hint = h("small.grow.one-line", "选中或框住正确的文字，可以直接改正");
+    const hint = h("small.grow.one-line", advice);
     const toolbar = h("div.toolbar", name, hint, this.pageTools, zoomTools);
     // The focus stays with the values, so that Enter goes on confirming after a click here.
     toolbar.addEventListener("mousedown", (event) => event.target === this.#pageNumber || event.preventDefault());

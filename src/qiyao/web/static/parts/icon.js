@@ -9,6 +9,7 @@ const PATHS = {
   upload: "M12 15V4M7.5 8.5L12 4l4.5 4.5M4 15v5h16v-5",
   download: "M12 4v11M7.5 10.5L12 15l4.5-4.5M4 15v5h16v-5",
   table: "M4 5h16v14H4zM4 10h16M4 14.5h16M10 5v14",
+  checklist: "M6 3h8l5 5v13H6zM14 3v5h5M9 14.5l2.5 2.5 4.5-5",
   compare: "M4 5h6v14H4zM14 5h6v14h-6zM6.5 12h1M16 12h2M17 11v2",
   settings: "M4 7h9M17 7h3M4 17h3M11 17h9M13 5h4v4h-4zM7 15h4v4H7z",
   search: "M10.5 4a6.5 6.5 0 100 13 6.5 6.5 0 000-13zM15.5 15.5L20 20",

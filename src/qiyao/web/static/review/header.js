@@ -33,6 +33,7 @@ export function reviewHeader(session, layout, openNext) {
   const more = menu("更多", [
     button("对调甲方和乙方…", () => askToSwap(session)),
     h("a", { href: addressOf("compare", { after: id }) }, "与另一个版本比对…"),
+    layout.text !== "" && h("a", { href: `#draft/${id}` }, "当作草稿审查"),
     layout.photos > 1 && button("拆分照片…", () => askToSplit(id, layout.photos)),
     button("重新读取原文件", () => reread(session)),
     button("删除这份合同…", () => askToRemove(session), "danger-text"),

@@ -44,7 +44,7 @@ class Review {
     this.signal = signal;
     this.text = layout.text;
     this.session = new Session(sheet);
-    this.pane = new DocumentPane(sheet, layout);
+    this.pane = new DocumentPane(sheet, layout, "选中或框住正确的文字，可以直接改正");
     this.list = new RowList(this.session);
     this.offer = selectionOffer(this.pane, this.list, signal);
     this.values = valuesPanel(this.list, () => showKeys(this.#shortcuts()));

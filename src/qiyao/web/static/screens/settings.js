@@ -1,4 +1,5 @@
-// Who we are, our own columns, exports and the backup. Each change is saved by itself, so none can undo a colleague's.
+// Who we are, our own columns, the rules for reviewing, exports and the backup. Each change is saved by itself,
+// so none can undo a colleague's.
 import { get, post, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { button, downloadLink, labelled, select } from "../parts/controls.js";
@@ -7,6 +8,7 @@ import { icon } from "../parts/icon.js";
 import { card, screen } from "../parts/layout.js";
 import { toast } from "../parts/toast.js";
 import { unknownNameNotices } from "./our-names.js";
+import { reviewRulesCard } from "./review-rules.js";
 
 /** @typedef {(action: Api<"SettingsEdit">["action"], name: string, value?: string) => Promise<void>} Edit */
 
@@ -39,7 +41,9 @@ export async function settingsScreen() {
     await saved;
     toast("已保存");
   };
-  show(await get("settings"));
+  /** @type {Api<"Settings">} */
+  const first = await get("settings");
+  show(first);
   const columnType = select("新列的类型", COLUMN_TYPES, "text");
   return screen(
     { title: "设置", about: "每一项改了就保存，对所有同事生效。" },
@@ -64,7 +68,7 @@ export async function settingsScreen() {
           addingForm([textInput("别名"), textInput("对方的全称")], (name, full) => edit("add_alias", name, full)),
         ),
       ),
-      h("div.stack", backupCard(), exportCard()),
+      h("div.stack", reviewRulesCard(first.review_rules), backupCard(), exportCard()),
     ),
   );
 }
