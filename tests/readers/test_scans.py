@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import cv2
@@ -11,9 +12,12 @@ import qiyao
 from qiyao.errors import UnreadableError
 from qiyao.readers import read
 from qiyao.readers.pictures import page_picture, page_sizes
+from qiyao.readers.scans import recognition
 from qiyao.readers.scans.cleaning import without_seals
-from qiyao.readers.scans.engine import find_lines, read_lines
+from qiyao.readers.scans.detection import find_lines, shrunk
 from qiyao.readers.scans.images import on_paper
+from qiyao.readers.scans.networks import exact_network, quick_network
+from qiyao.readers.scans.recognition import read_lines
 
 
 @pytest.fixture(scope="module")
@@ -122,3 +126,44 @@ def test_a_long_number_in_narrow_print_keeps_its_repeated_digits():
     narrow = np.array(page.resize((520, 400)))
     (line,) = read_lines(narrow, find_lines(narrow))
     assert "".join(character.text for character in line) == "6222000011110000888"
+
+
+@pytest.fixture(scope="module")
+def typed_page(cases):
+    with pypdfium2.PdfDocument(cases / "pdf-plain.pdf") as pdf:
+        return np.array(pdf[0].render(2.6).to_pil().convert("L"))[:1100]
+
+
+def test_the_detector_in_bytes_marks_the_same_pixels_as_in_floats(typed_page):
+    small, _ = shrunk(typed_page)
+    quick, exact = (network("det", 1).run(small)[0] > 0.3 for network in (quick_network, exact_network))
+    assert (quick & exact).sum() / (quick | exact).sum() > 0.9
+
+
+def test_figures_within_sentences_keep_their_digits_in_narrow_print(typed_page, plain):
+    narrow = cv2.resize(typed_page, None, fx=0.7, fy=1, interpolation=cv2.INTER_AREA)
+    text = "\n".join("".join(c.text for c in line) for line in read_lines(narrow, find_lines(narrow)))
+    figures = re.findall(r"[0-9][0-9,.]+[0-9]", text)
+    assert "138,500.00" in figures
+    assert set(figures) <= set(re.findall(r"[0-9][0-9,.]+[0-9]", plain))
+
+
+def test_a_digit_that_skimming_drops_is_restored(typed_page, monkeypatch):
+    def skim_without_last_zero(crop):
+        line = skim(crop)
+        last = "".join(character.text for character in line).rfind("0")
+        return [character for index, character in enumerate(line) if index != last]
+
+    def digits():
+        return ["".join(c.text for c in line if c.text.isdigit()) for line in read_lines(typed_page, lines)]
+
+    skim, lines = recognition._skim, find_lines(typed_page)
+    wanted = digits()
+    monkeypatch.setattr(recognition, "_skim", skim_without_last_zero)
+    assert sum("0" in line for line in wanted) > 5
+    assert digits() == wanted
+
+
+@pytest.mark.parametrize("size", [(1, 1), (2, 3000), (2000, 5)])
+def test_a_sliver_of_a_picture_has_no_lines(size):
+    assert not len(find_lines(np.full(size, 255, np.uint8)))

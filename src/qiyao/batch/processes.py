@@ -28,6 +28,7 @@ COMMAND = [sys.executable, "-P", "-m", "qiyao.batch.worker"]
 _MOST_DEFAULT_JOBS = 8
 # Or glibc would hand each file's arrays back to the kernel, and fault them in again for the next.
 _KEEP_FREED_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
+_ONE_HEAP = {"MALLOC_ARENA_MAX": "1"}  # or it would keep that much for each thread that reads a scan's lines
 
 
 def core_count() -> int:
@@ -40,7 +41,7 @@ def default_jobs() -> int:
 
 class Process:
     def __init__(self, model: Path | None, threads: int, scratch: str) -> None:
-        defaults = {THREADS_VARIABLE: str(threads), "OPENBLAS_NUM_THREADS": "1"} | _KEEP_FREED_MEMORY
+        defaults = {THREADS_VARIABLE: str(threads), "OPENBLAS_NUM_THREADS": "1"} | _KEEP_FREED_MEMORY | _ONE_HEAP
         self._model, self._environment = model, defaults | dict(os.environ) | {"TMPDIR": scratch}
         self._process: Popen[bytes] | None = None
         self._stalled = self._closed = False

@@ -10,8 +10,9 @@ from qiyao.readers.layout import Sheet
 from qiyao.readers.layout.sheet import Array, Picture, mapped
 from qiyao.readers.scans.character import Character
 from qiyao.readers.scans.cleaning import find_rules, turned, without_seals
-from qiyao.readers.scans.engine import find_lines, read_lines
+from qiyao.readers.scans.detection import find_lines
 from qiyao.readers.scans.perspective import flattened, shown_at_a_slant
+from qiyao.readers.scans.recognition import read_lines, skim_lines
 
 _NOISE, _BLURRED, _CLEAR = 0.5, 0.75, 0.92  # mean confidences
 _PROBES, _PROBED = 3, 7  # lines, and line heights of each
@@ -41,7 +42,7 @@ def read_picture(picture: Picture) -> Sheet | str:
 
 def read_boxes(picture: Picture, boxes: Array) -> list[list[Character]]:
     corners = boxes[:, [[0, 1], [2, 1], [2, 3], [0, 3]]]
-    # RapidOCR takes a line that is much higher than wide for a vertical one, which a lone digit is not.
+    # A line that is much higher than wide is taken for a vertical one, which a lone digit is not.
     margins = np.maximum(np.ptp(corners[:, :, 1], axis=1) - np.ptp(corners[:, :, 0], axis=1), 0) / 2
     corners[:, :, 0] += margins[:, None] * [-1, 1, 1, -1]
     return read_lines(without_seals(picture), corners) if len(corners) else []
@@ -65,7 +66,7 @@ def _upright(grey: Picture, lines: Array) -> tuple[Picture, Array, Array]:
     for degrees in slope, slope + 180:
         picture, affine = turned(grey, degrees)
         moved = _from_top_left(mapped(lines, affine))
-        probes = read_lines(picture, _starts(moved[longest[-_PROBES:]]))
+        probes = skim_lines(picture, _starts(moved[longest[-_PROBES:]]))
         attempts.append((_confidence([character for line in probes for character in line]), picture, moved, affine))
         if attempts[0][0] > _CLEAR and not sideways:
             break
