@@ -4,6 +4,8 @@ import tempfile
 import warnings
 from pathlib import Path
 
+import numpy as np
+import onnx
 import torch
 from safetensors.torch import save
 from torch import nn
@@ -25,6 +27,18 @@ def export(network: nn.Module, manifest: Manifest, folder: Path, quantise: bool)
         _trace(network, manifest, Path(scratch if quantise else folder, NETWORK))
         if quantise:
             _quantise(Path(scratch, NETWORK), folder / NETWORK)
+    halve_embeddings(folder / NETWORK)
+
+
+def halve_embeddings(path: Path) -> None:
+    """Store an ONNX network's lookup tables in 16 bits, as its weights file does. They are most of its size."""
+    model = onnx.load(path)
+    floats = {tensor.name: tensor for tensor in model.graph.initializer if tensor.data_type == onnx.TensorProto.FLOAT}
+    for name in sorted({node.input[0] for node in model.graph.node if node.op_type == "Gather"} & floats.keys()):
+        halved = onnx.numpy_helper.to_array(floats[name]).astype(np.float16)
+        floats[name].CopyFrom(onnx.numpy_helper.from_array(halved, f"{name}.half"))
+        model.graph.node.insert(0, onnx.helper.make_node("Cast", [f"{name}.half"], [name], to=onnx.TensorProto.FLOAT))
+    onnx.save(model, path)
 
 
 def _trace(network: nn.Module, manifest: Manifest, path: Path) -> None:
