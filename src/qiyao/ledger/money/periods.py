@@ -2,10 +2,10 @@
 
 from calendar import monthrange
 from datetime import date, timedelta
-from functools import cache
 from typing import Any, NamedTuple
 
 from qiyao.contracts.field import Field
+from qiyao.ledger.money.working_days import is_working_day, last_announced_year
 from qiyao.schema.types import LONGEST_DAYS
 from qiyao.values import Duration, YearMonth
 
@@ -51,17 +51,13 @@ def period_end(event: Day, *lengths: Duration) -> Day | None:
         return None
     while not is_working_day(last):
         last += ONE_DAY
-    return Day(last, event.doubtful, event.approximate or last.year > _last_announced_year())
+    return Day(last, event.doubtful, event.approximate or last.year > last_announced_year())
 
 
 def counted_back(event: Day, *lengths: Duration) -> Day | None:
     """It stays as it falls, since a later day would be too late."""
     first = _shifted_by_all(event.date, lengths, -1)
     return event._replace(date=first) if first else None
-
-
-def is_working_day(day: date) -> bool:
-    return day not in _days_off(day.year)
 
 
 def _shifted_by_all(day: date, lengths: tuple[Duration, ...], sign: int) -> date | None:
@@ -82,20 +78,3 @@ def _shifted(day: date, length: Duration, sign: int) -> date:
         day += sign * ONE_DAY
         left -= is_working_day(day)
     return day
-
-
-def _calendar() -> Any:
-    import holidays  # slow to import, and most commands only read dates that are stored
-
-    return holidays.country_holidays("CN")
-
-
-@cache
-def _days_off(year: int) -> frozenset[date]:
-    calendar, first = _calendar(), date(year, 1, 1)
-    return frozenset(day for day in (first + timedelta(n) for n in range(366)) if not calendar.is_working_day(day))
-
-
-@cache
-def _last_announced_year() -> int:
-    return int(max(_calendar().special_public_holidays))
