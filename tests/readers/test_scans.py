@@ -167,3 +167,8 @@ def test_a_digit_that_skimming_drops_is_restored(typed_page, monkeypatch):
 @pytest.mark.parametrize("size", [(1, 1), (2, 3000), (2000, 5)])
 def test_a_sliver_of_a_picture_has_no_lines(size):
     assert not len(find_lines(np.full(size, 255, np.uint8)))
+
+
+def test_a_page_too_blurred_for_any_line_to_be_found_is_no_blank_page(typed_page):
+    page = Image.fromarray(cv2.GaussianBlur(typed_page, (0, 0), 9))
+    assert "太模糊" in read(saved(page, "PNG")).problems[0]

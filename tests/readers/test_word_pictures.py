@@ -176,3 +176,9 @@ def test_a_blurred_block_is_read_rightly_or_in_doubt(blur):
     document = read(pasted(lettered(*lines, size=(700, 200)).filter(ImageFilter.GaussianBlur(blur)), 13))
     is_in_doubt = document.problems or document.confidence(0, len(document.text)) < 0.9
     assert "487163920574" in document.text or is_in_doubt
+
+
+def test_a_block_too_blurred_for_ocr_to_find_a_line_is_reported():
+    lines = "Bank: Harbour Road Branch", "Payee: Ouli Valve Works", "Account: 487163920574"
+    (problem,) = read(pasted(lettered(*lines, size=(700, 200)).filter(ImageFilter.GaussianBlur(9)), 9)).problems
+    assert "太模糊" in problem

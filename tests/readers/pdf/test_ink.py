@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pypdfium2
 import pytest
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 from pypdfium2 import raw
 from reportlab.graphics import renderPDF
 from reportlab.graphics.barcode import createBarcodeDrawing
@@ -112,6 +112,7 @@ DECORATIONS = {
     "bar code": code("Code128"),
     "photo": pasted(photo(), 80, 200),
     "watermark over the page": pasted(Image.new("RGBA", (37, 50), (128, 128, 128, 50)), 0, 0, 0.1),
+    "soft bar": pasted(ImageOps.expand(Image.new("L", (800, 24), 90), 20, 255).filter(ImageFilter.BoxBlur(6)), 40, 200),
     "rule": pasted(Image.new("L", (800, 4)), 50, 200),
     "bullet": lambda canvas: canvas.circle(45, HEIGHT - 97, 2.5, fill=1),
 }
@@ -175,6 +176,35 @@ def test_without_ocr_print_is_reported_with_its_place(pdf, without_ocr, name):
     document = read(pdf([*BODY, *PRINT[name]]))
     (problem,) = document.problems
     assert (document.text.startswith(TEXT), problem.startswith("第 1 页下部"), "[ocr]" in problem) == (True,) * 3
+
+
+@pytest.mark.parametrize(("blur", "degrees"), [(5, 0), (6, 3), (8, 90)])
+def test_a_block_too_blurred_to_read_is_reported(pdf, blur, degrees):
+    block = printed(*LONG_LINES).rotate(degrees, expand=True, fillcolor="white").filter(ImageFilter.GaussianBlur(blur))
+    document = read(pdf([*BODY, pasted(block, 50, 200)]))
+    assert (document.text.startswith(TEXT), "太模糊" in document.problems[0]) == (True, True)
+
+
+def test_a_blurred_value_after_its_key_is_reported(pdf):
+    value = printed("4871639205743318").filter(ImageFilter.GaussianBlur(5))
+    assert "太模糊" in read(pdf([*BODY, (50, 400, "账号："), pasted(value, 81, 389)])).problems[0]
+
+
+@pytest.mark.parametrize(("picture", "top"), [(BLOCK, 8), (BLOCK, 465), (printed(LONG_LINES[1]), 480)])
+def test_an_account_in_a_picture_at_the_head_or_foot_is_read(pdf, picture, top):
+    document = read(pdf([*BODY, pasted(picture, 50, top)]))
+    assert ("487163920574" in document.text, document.problems) == (True, ())
+
+
+@pytest.mark.parametrize("name", ["letterhead", "outlined footer"])
+def test_a_letterhead_that_ocr_can_read_is_still_left_out(pdf, name):
+    document = read(pdf([*BODY, DECORATIONS[name]]))
+    assert (document.text, document.problems) == (TEXT, ())
+
+
+def test_without_ocr_a_picture_that_runs_on_from_the_text_into_the_foot_is_reported(pdf, without_ocr):
+    (problem,) = read(pdf([*BODY, (50, 455, "收款账户如下："), pasted(BLOCK, 50, 462)])).problems
+    assert problem.startswith("第 1 页下部")
 
 
 def test_a_lone_outlined_digit_is_read_with_the_other_outlines(pdf, grid):

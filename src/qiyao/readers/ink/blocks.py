@@ -35,7 +35,7 @@ def read_blocks(typed: Sheet, artwork: Artwork, blocks: list[Rectangle]) -> Shee
         left, top = left - _MARGIN / scale, top - _MARGIN / scale
         right, bottom = (edge + (_SMALLEST_PAPER + 2 * _MARGIN) / scale for edge in (left, top))
     box = left, top, right, bottom
-    read = recognise(lambda: _only(blocks, artwork.draw(box, scale, False), box, scale), scale)
+    read = recognise(lambda: _only(blocks, artwork.draw(box, scale, False), box, scale), scale, typed.point)
     if isinstance(read, str):
         return read
     if not read.text:

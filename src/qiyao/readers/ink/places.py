@@ -7,7 +7,9 @@ import numpy as np
 from qiyao.document.document import BOTTOM, LEFT, RIGHT, TOP
 from qiyao.readers.ink import texture
 from qiyao.readers.ink.artwork import Artwork, patches
+from qiyao.readers.ink.margins import is_content
 from qiyao.readers.layout.sheet import Picture, Rectangle, Sheet, as_boxes
+from qiyao.readers.scans.blur import is_blurred_print
 
 _HEAD, _FOOT = 0.13, 0.9  # of the page's height: stationery has its print outside them
 _SPARSE = 30  # characters: a page with fewer in its body may be a scan with a stamp or a footer
@@ -30,6 +32,15 @@ class Places(NamedTuple):
     """Each may hold many lines, and lie any way up."""
 
 
+class _Print(NamedTuple):
+    """What one picture or patch of shapes holds."""
+
+    words: list[Rectangle]
+    marks: list[Rectangle]
+    """They are as low as words, and have fewer strokes."""
+    blocks: list[Rectangle]
+
+
 def find_places(typed: Sheet, artwork: Artwork) -> Places:
     return _Finder(typed, artwork).find()
 
@@ -41,7 +52,7 @@ def holds_print(typed: Sheet, artwork: Artwork) -> bool:
 class _Finder:
     def __init__(self, typed: Sheet, artwork: Artwork) -> None:
         self._width, self._height, self._artwork = typed.width, typed.height, artwork
-        self._rules = as_boxes(typed.rules)
+        self._typed, self._rules = typed, as_boxes(typed.rules)
         printing = np.array([not character.isspace() for character in typed.text], bool)
         self._characters = np.vstack([typed.glyphs[printing, :4], artwork.unmapped])
         heights = self._characters[:, BOTTOM] - self._characters[:, TOP]
@@ -69,14 +80,23 @@ class _Finder:
         return Places(self._words + self._marks if self._words else [], self._blocks)
 
     def _sort(self, box: Rectangle) -> None:
-        left, top, right, bottom = box
-        head, foot = _HEAD * self._height, _FOOT * self._height
-        if bottom - top < _SMALLEST * self._em or (self._is_letterhead(box) and not self._is_in_line(box)):
+        if box[BOTTOM] - box[TOP] < _SMALLEST * self._em:
             return
+        found = self._print_in(box)
+        may_be_letterhead = self._is_at_head_or_foot(box) and not self._is_in_line(box)
+        if may_be_letterhead and not ((found.words or found.blocks) and is_content(self._typed, self._artwork, box)):
+            return
+        self._words += found.words
+        self._marks += found.marks
+        self._blocks += found.blocks
+
+    def _print_in(self, box: Rectangle) -> _Print:
+        left, top, right, bottom = box
+        head, foot, found = _HEAD * self._height, _FOOT * self._height, _Print([], [], [])
         if len(self._characters) and top < _BLEED * self._height and bottom > foot:  # stationery, behind the text
             top, bottom = head, foot
             if self._is_blank((left, top, right, bottom), _FAINTEST_PRINT):
-                return
+                return found
         picture = self._artwork.draw((left, top, right, bottom), self._scale, False)
         ink = texture.ink_of(picture)
         rows, columns = np.flatnonzero(ink.any(axis=1)), np.flatnonzero(ink.any(axis=0))
@@ -84,11 +104,14 @@ class _Finder:
             upper, lower = top + rows[0] / self._scale, top + (rows[-1] + 1) / self._scale
             for part in np.split(columns, np.flatnonzero(np.diff(columns) > _APART * self._em * self._scale) + 1):
                 start, end = left + part[0] / self._scale, left + (part[-1] + 1) / self._scale
-                self._sort_low((start, upper, end, lower), picture[:, max(part[0] - 2, 0) : part[-1] + 3])
+                self._sort_low((start, upper, end, lower), picture[:, max(part[0] - 2, 0) : part[-1] + 3], found)
         elif texture.holds_print(picture) and not texture.is_seal(picture):
-            self._blocks.append(box)
+            found.blocks.append(box)
+        if not (found.words or found.blocks) and is_blurred_print(picture, texture.SCALE):
+            return _Print([], [], [box])
+        return found
 
-    def _sort_low(self, box: Rectangle, picture: Picture) -> None:
+    def _sort_low(self, box: Rectangle, picture: Picture, found: _Print) -> None:
         left, top, right, bottom = box
         in_line = self._is_in_line(box)
         is_like_text = in_line or (bottom - top < _TEXT_HIGH * self._em and right - left > _TEXT_LONG * self._em)
@@ -96,13 +119,13 @@ class _Finder:
             return
         is_word = (in_line or right - left > _WORD * (bottom - top)) and texture.is_word(picture)
         bearing = _BEARING * self._em
-        (self._words if is_word else self._marks).append((left - bearing, top, right + bearing, bottom))
+        (found.words if is_word else found.marks).append((left - bearing, top, right + bearing, bottom))
 
     def _is_blank(self, box: Rectangle, contrast: int) -> bool:
         """At a glance, which is much quicker than a look at a whole page."""
         return texture.is_blank(self._artwork.draw(box, self._scale * _GLANCE, False), contrast)
 
-    def _is_letterhead(self, box: Rectangle) -> bool:
+    def _is_at_head_or_foot(self, box: Rectangle) -> bool:
         """A banner that starts outside the body, or a logo near it. A page without text has no letterhead."""
         left, top, right, bottom = box
         near, far = min(top, self._height - bottom) / self._height, min(bottom, self._height - top) / self._height

@@ -14,6 +14,7 @@ from qiyao.document import Document
 from qiyao.errors import UnreadableError
 from qiyao.readers import limits
 from qiyao.readers.layout import Sheet, lay_out
+from qiyao.readers.layout.sheet import point_of
 from qiyao.readers.progress import Progress
 from qiyao.readers.scans import LONGEST_SIDE, NEEDS_OCR, recognise
 from qiyao.readers.scans.long_pictures import is_long, recognise_long
@@ -26,8 +27,8 @@ def read_images(images: Iterable[bytes], progress: Progress) -> Document:
     return lay_out(page for image in images for page in read_frames(image, progress))
 
 
-def read_frames(data: bytes, progress: Progress = lambda: None) -> Iterator[Sheet | str]:
-    """Each page's sheet, or why it was not read."""
+def read_frames(data: bytes, progress: Progress, points_wide: float = 0) -> Iterator[Sheet | str]:
+    """Each page's sheet, or why it was not read. Unless its width on paper is given, it is taken for A4."""
     if _HEIC.match(data) and not find_spec("pi_heif"):
         yield NEEDS_OCR
         return
@@ -39,7 +40,8 @@ def read_frames(data: bytes, progress: Progress = lambda: None) -> Iterator[Shee
         if is_long(*paper.size):
             yield recognise_long(np.asarray(paper), scale, progress)
         else:
-            yield recognise(np.asarray(paper).copy, scale)
+            pixels_to_point = paper.width / points_wide if points_wide else point_of(*paper.size)
+            yield recognise(np.asarray(paper).copy, scale, pixels_to_point / scale)
         progress()
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from qiyao.readers.layout import Sheet
 from qiyao.readers.layout.sheet import Array, Picture, mapped
+from qiyao.readers.scans import TOO_BLURRED
 from qiyao.readers.scans.character import Character
 from qiyao.readers.scans.cleaning import find_rules, turned, without_seals
 from qiyao.readers.scans.detection import find_lines
@@ -30,7 +31,7 @@ def read_picture(picture: Picture) -> Sheet | str:
         grey, lines = flat[0], find_lines(flat[0])
     read = list(zip(lines, read_lines(grey, lines), strict=True)) if len(lines) else []
     if len(read) > _PROBES and _confidence([c for _, characters in read for c in characters]) < _BLURRED:
-        return "太模糊，无法识别，请重新扫描"
+        return TOO_BLURRED
     read = [(line, characters) for line, characters in read if _confidence(characters) > _NOISE]
     em = _em(read)
     glyphs = np.array([glyph for line, characters in read for glyph in _glyphs(line, characters, em)]).reshape(-1, 5)

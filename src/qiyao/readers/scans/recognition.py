@@ -24,7 +24,7 @@ _HEIGHT, _NARROWEST = 48, 64  # pixels, for the network
 _SKIMMED, _STRETCHED = 0.7, 1.3  # of a line's width
 _VERTICAL = 1.5  # times as high as wide
 _MOST_THREADS = 8
-_SURE = 0.9  # a confidence
+_SURE, _GUESSED = 0.9, 0.7  # confidences
 _CROWDED = 0.52  # of the line's height: the distance between Chinese characters in condensed print
 _CONTEXT = 0.45  # of the line's height: from the middle of a character to just past its edge
 _MOST_OF_LINE = 0.7
@@ -101,7 +101,7 @@ def _is_hard(crop: Picture, skimmed: list[Character]) -> bool:
 
 
 def _confirmed(crop: Picture, line: list[Character], start: int, end: int) -> list[Character] | None:
-    """`line[start:end]` with the confidences of a second reading, or None if that differs.
+    """`line[start:end]` with the confidences of a second reading, or None if that differs or is a guess.
 
     It takes in the anchor on each side, or else the end of the line, so that a dropped digit shows.
     """
@@ -119,7 +119,8 @@ def _confirmed(crop: Picture, line: list[Character], start: int, end: int) -> li
     if not match:
         return None
     again = iter(read[match.start() + len(before) :])
-    return [c if c.text in _SPACING else c._replace(confidence=next(again).confidence) for c in passage]
+    passage = [c if c.text in _SPACING else c._replace(confidence=next(again).confidence) for c in passage]
+    return None if any(c.text.isalnum() and c.confidence < _GUESSED for c in passage) else passage
 
 
 def _is_slight(passage: list[Character]) -> bool:

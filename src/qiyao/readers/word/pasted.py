@@ -16,6 +16,7 @@ from qiyao.readers import limits
 from qiyao.readers.layout import Sheet
 from qiyao.readers.progress import Progress
 from qiyao.readers.scans import LONGEST_SIDE, has_ocr
+from qiyao.readers.scans.blur import is_blurred_print
 from qiyao.readers.scans.images import frames, on_paper, read_frames
 from qiyao.readers.word.legacy import METAFILE, metafile_to_pdf
 from qiyao.readers.word.pieces import CENTIMETRE, Picture, Size, Unread
@@ -91,18 +92,21 @@ def _read_bitmap(data: bytes, picture: Picture, is_content: bool, in_sentence: b
         return None
     paper = _cropped(frame, picture.crop)
     found = measure_print(paper)
-    is_likely = is_content or _is_likely_wording(found, in_sentence)
+    is_blurred = min(size) > 0 and is_blurred_print(np.asarray(paper), paper.width / size.width)
+    is_likely = is_content or is_blurred or _is_likely_wording(found, in_sentence)
     if not is_likely and not _is_possibly_wording(found, size, in_sentence):
         return None
     if found.is_red and found.share >= _MOSTLY:  # OCR would lift it as a seal
         data = _saved(paper.getchannel("G"))
     elif any(picture.crop):
         data = _saved(paper)
-    page = next(read_frames(data, progress))
+    page = next(read_frames(data, progress, size.width))
     if isinstance(page, str):
         is_bad_scan = has_ocr() and (is_page(size) or _is_block(size)) and found.is_plain
         return Unread(f"的图片{page.removeprefix('的图片')}") if is_likely or is_bad_scan else None
-    if found.share >= _MOSTLY:
+    if is_blurred and page.problems:
+        return page
+    if found.share >= _MOSTLY or is_blurred:
         is_wanted = _is_wording(page.text) or (in_sentence and _is_value(page))
     else:
         is_sentence = (is_likely or found.is_plain) and _has_words(page.text, 12) and _is_wording(page.text)
