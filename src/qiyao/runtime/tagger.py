@@ -26,6 +26,7 @@ def _open_session(path: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = thread_budget()
     options.add_session_config_entry("session.force_spinning_stop", "1")  # idle threads would slow the decoder
+    options.enable_cpu_mem_arena = not thread_budget()  # a worker's heap keeps freed memory, and shares it with OCR
     try:
         return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base
