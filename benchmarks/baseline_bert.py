@@ -7,7 +7,7 @@ import numpy as np
 
 from qiyao.onnx import load_onnxruntime, thread_budget
 from qiyao.runtime.tags import Task
-from qiyao.runtime.windows import by_windows
+from qiyao.runtime.windows import batches, stitched, windows
 
 NAME = "google-bert/bert-base-chinese"
 LAYOUT = {"\n": "[unused1]", "\t": "[unused2]", " ": "[unused3]", "\x1f": "[unused4]"}
@@ -75,7 +75,12 @@ def load_network(folder):
         framed = np.pad(windows, ((0, 0), (1, 1)), constant_values=(vocabulary["[CLS]"], vocabulary["[SEP]"]))
         return session.run(None, {"ids": framed})[0][:, 1:-1]
 
-    return lambda text: by_windows(score, np.array(to_ids(text, vocabulary)[1:-1]), 254, 16, 4)
+    def score_text(text):
+        ids = np.array(to_ids(text, vocabulary)[1:-1])
+        cuts = windows(len(ids), 254, 16)
+        return stitched(map(score, batches(ids, cuts, 4)), cuts)
+
+    return score_text
 
 
 def load(folder):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import qiyao
 from qiyao.contracts.model import DEFAULT_MODEL
-from qiyao.runtime.crf import Lattice
+from qiyao.runtime.crf import Lattice, text_marginals
 from qiyao.runtime.features import BIGRAM, CHARACTER, PAD, UNKNOWN, WORDS, Vocabulary
 from qiyao.runtime.tags import Task
 from qiyao.runtime.windows import windows
@@ -35,6 +35,15 @@ def test_the_lattice_agrees_with_listing_every_path(seed, length):
 def test_extreme_scores_do_not_overflow():
     emissions = np.random.default_rng(0).normal(0, 200, (2, 700, 5)).astype(np.float32)
     assert Lattice(emissions, np.eye(5) * 25 - 20).marginals().sum(axis=-1) == pytest.approx(1)
+    assert text_marginals(emissions[0], np.eye(5) * 25 - 20).sum(axis=-1) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("length", [1, 2, 95, 96, 97, 192, 1000])
+def test_a_text_decoded_in_stretches_agrees_with_the_whole_lattice(length):
+    random = np.random.default_rng(length)
+    emissions, transitions = random.normal(0, 2, (length, 6)), random.normal(0, 1, (6, 6)) + 3 * np.eye(6)
+    whole = Lattice(emissions[None], transitions).marginals()[0]
+    assert text_marginals(emissions.astype(np.float32), transitions) == pytest.approx(whole, abs=1e-4)
 
 
 @given(st.integers(1, 5000), st.integers(30, 700), st.integers(0, 14))

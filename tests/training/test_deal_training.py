@@ -59,7 +59,7 @@ def test_touching_spans_of_one_label_are_parted_at_their_edges():
     inside, starts, ends = (
         np.array([8.0 if c == "x" else -8.0 for c in row]) for row in (".xxxxx.", ".x.x...", "..x..x.")
     )
-    assert [span[:2] for span in layer_spans(inside, starts, ends)] == [(1, 3), (3, 6)]
+    assert [span[1:3] for span in layer_spans(inside[:, None], starts, ends)] == [(1, 3), (3, 6)]
 
 
 def test_what_calibration_leaves_unshaded_is_right():

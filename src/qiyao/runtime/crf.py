@@ -8,12 +8,57 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating]
 
 _RESCALE_EVERY = 8  # float64 has the range for this many steps, and each rescaling costs as much as a step
+_FLOAT32_RANGE = 60  # the logarithm of how far weights may shrink between rescalings
+_STRETCH, _RUN_IN = 96, 64
 
 
 def _normalised(weights: Floats) -> Floats:
     """In place. A product with ones is much quicker than a sum over so short an axis."""
-    weights /= weights @ np.ones((weights.shape[-1], 1))
+    weights /= weights @ np.ones((weights.shape[-1], 1), weights.dtype)
     return weights
+
+
+def _weights(scores: Floats, least: float) -> Floats:
+    """In place, from scores that are at most 0. None is so small that a path through it would be lost."""
+    weights: Floats = np.exp(np.maximum(scores, least, out=scores), out=scores)
+    return weights
+
+
+def _advance(arriving: Floats, emitted: Floats, transitions: Floats, rescale_every: int) -> None:
+    """Fill in the weight that arrives at each position, from that at the first.
+
+    The axes are position, direction, sequence and tag: the backward pass is a forward pass over the reversed text.
+    """
+    moves, leaving = np.stack([transitions, transitions.T]), np.empty_like(arriving[0])
+    for position, (weights, here, onward) in enumerate(zip(emitted, arriving, arriving[1:], strict=False), 1):
+        np.multiply(here, weights, out=leaving)
+        np.matmul(leaving if position % rescale_every else _normalised(leaving), moves, out=onward)
+
+
+def text_marginals(emissions: Floats, transitions: Floats) -> Floats:
+    """The probability of each tag at each position of one text, of any length.
+
+    Each step costs a turn of a Python loop, so the text is cut into stretches that advance together. A chain soon
+    forgets how it began: only the start of a stretch is done again, from where the stretch before it ended.
+    """
+    length, tags = emissions.shape
+    count = -(-length // _STRETCH)
+    weights = _weights(emissions - emissions.max(axis=1, keepdims=True), -40)
+    padded = np.ones((2, count * _STRETCH, tags), np.float32)
+    padded[0, :length], padded[1, :length] = weights, weights[::-1]
+    emitted = np.ascontiguousarray(padded.reshape(2, count, _STRETCH, tags).transpose(2, 0, 1, 3))
+
+    moves = np.exp(transitions - transitions.max(), dtype=np.float32)
+    rescale_every = max(int(_FLOAT32_RANGE / (np.ptp(transitions) + 1)), 1)
+    arriving = np.ones((_STRETCH + 1, 2, count, tags), np.float32)
+    _advance(arriving, emitted, moves, rescale_every)
+    arriving[0, :, 1:] = _normalised(arriving[-1, :, :-1])
+    _advance(arriving, emitted[:_RUN_IN], moves, rescale_every)
+
+    forward, backward = arriving[:-1].transpose(1, 2, 0, 3).reshape(2, -1, tags)[:, :length]
+    weights *= _normalised(forward)
+    weights *= _normalised(backward)[::-1]
+    return _normalised(weights)
 
 
 class Lattice:
@@ -22,21 +67,12 @@ class Lattice:
     def __init__(self, emissions: Floats, transitions: Floats) -> None:
         emissions = emissions.transpose(1, 0, 2)
         self._peaks = emissions.max(axis=-1, keepdims=True)
-        steps = np.empty((len(emissions), 2, *emissions.shape[1:]))
-        self._emissions = emissions - self._peaks
-        np.exp(np.maximum(self._emissions, -60, out=self._emissions), out=self._emissions)
-        steps[:, 0] = steps[::-1, 1] = self._emissions
+        self._emissions = _weights(emissions - self._peaks, -60)
         self._transitions = np.exp(transitions.astype(np.float64))
-
-        # Both directions advance in one loop. Each keeps what arrives at a position, before its emission.
-        moves = np.stack([self._transitions, self._transitions.T])
-        arriving = np.empty_like(steps)
-        arriving[0] = 1
-        for position, (leaving, here, onward) in enumerate(zip(steps, arriving, arriving[1:], strict=False), 1):
-            leaving *= here
-            np.matmul(leaving if position % _RESCALE_EVERY else _normalised(leaving), moves, out=onward)
-        steps[-1] *= arriving[-1]
-        self._forward = steps[:, 0]
+        emitted = np.stack([self._emissions, self._emissions[::-1]], axis=1, dtype=np.float64)
+        arriving = np.ones(emitted.shape)
+        _advance(arriving, emitted, self._transitions, _RESCALE_EVERY)
+        self._forward = arriving[:, 0] * self._emissions
         self._backward = arriving[::-1, 1]
 
     def marginals(self) -> Floats:

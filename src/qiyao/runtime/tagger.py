@@ -14,14 +14,14 @@ from qiyao.runtime.crf import Floats
 from qiyao.runtime.features import HINTS, PAD, Ids, no_hints
 from qiyao.runtime.folder import NETWORK, Manifest
 from qiyao.runtime.tags import Prediction
-from qiyao.runtime.windows import by_windows
+from qiyao.runtime.windows import batches, stitched, windows
 
-_NETWORK_BATCH = 16
+_NETWORK_BATCH = 8
 _SECTION, _SECTION_MARGIN = 60_000, 1000  # decoding takes over a kilobyte for each character in hand
 _BATCH_CHARACTERS = 4096
 
 
-def _open_session(path: Path) -> Any:
+def open_session(path: Path) -> Any:
     onnxruntime = load_onnxruntime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = thread_budget()
@@ -41,7 +41,7 @@ class Tagger:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        manifest, session = Manifest.load(folder), _open_session(folder / NETWORK)
+        manifest, session = Manifest.load(folder), open_session(folder / NETWORK)
         return cls(manifest, lambda features: list(session.run(None, {"features": features})))
 
     def tag(self, text: str, hints: Ids) -> dict[str, list[Prediction]]:
@@ -71,10 +71,12 @@ class Tagger:
         """
         manifest = self.manifest
         features = manifest.featurise(text, hints)
-        scores = by_windows(self._scores, features, 2 * manifest.window, manifest.window // 6, _NETWORK_BATCH)
+        cuts = windows(len(features), 2 * manifest.window, manifest.window // 6)
+        outputs = [self._run(batch)[::2] for batch in batches(features, cuts, _NETWORK_BATCH)]
         found = {}
-        for task, transitions in zip(manifest.tasks, self._transitions, strict=True):
-            emissions, classes, scores = np.hsplit(scores, np.cumsum(task.sizes))
+        for task, transitions, *results in zip(manifest.tasks, self._transitions, *outputs, strict=True):
+            scores = results[0][0] if task.head == "opening" else stitched(results, cuts)
+            emissions, classes = scores[:, : task.sizes[0]], scores[:, task.sizes[0] :]
             probabilities = task.text_probabilities(transitions, emissions)
             found[task.name] = task.decode(probabilities[1:-1], classes[1:-1])
         return found
@@ -94,6 +96,3 @@ class Tagger:
                     for row, probabilities in enumerate(task.probabilities(transitions, emissions)):
                         found[batch[row]][task.name] = task.decode(probabilities[1:-1], classes[row, 1:-1])
         return found
-
-    def _scores(self, features: Ids) -> Floats:
-        return np.concatenate(self._run(features)[::2], axis=-1)

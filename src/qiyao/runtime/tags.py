@@ -5,20 +5,18 @@ A tag is a set of marks such as `B-phone B-fax`, so that one CRF holds nested an
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from qiyao.runtime.crf import Floats, Lattice
-from qiyao.runtime.layers import MAYBE, layer_spans
-from qiyao.runtime.windows import by_windows
+from qiyao.runtime.crf import Floats, Lattice, text_marginals
+from qiyao.runtime.layers import layer_spans
 
 HeadKind = Literal["crf", "pointer", "text", "layers", "opening"]
 """A CRF over tags; a sigmoid for a span's start and one for its end; classes for the text as a whole; a sigmoid for
 each label, with a start and an end that they share; or classes for the text, told from its first window."""
 
-_CRF_WINDOWS = 256, 40, 32  # length, margin and batch: the CRF steps in Python, so many short windows are quickest
 _EDGE, _INSIDE = 0.15, 0.6
 _Found = tuple[str, int, int, float]
 _SPACE, _DEEPER = "␣", "′"
@@ -87,7 +85,7 @@ class Task:
         """For one text of any length. A branch's scores stay log-odds, as few of them are ever looked at."""
         if self.is_branch:
             return emissions
-        return by_windows(partial(self.probabilities, transitions), emissions, *_CRF_WINDOWS)
+        return text_marginals(emissions, transitions) if self.head == "crf" else _sigmoid(emissions)
 
     def decode(self, probabilities: Floats, class_scores: Floats) -> list[Prediction]:
         """The spans of one text."""
@@ -110,7 +108,9 @@ class Task:
         """A span's score is the probability of its least certain character or edge."""
         marks = np.zeros((len(self.marks), len(marginals) + 2), np.float32)
         marks[:, 1:-1] = self.marks @ marginals.T
-        for label, begin, carry_on in zip(self.labels, marks, marks[len(self.labels) :], strict=False):
+        begins, carry_ons = marks.reshape(2, len(self.labels), -1)
+        for index in np.flatnonzero((begins + carry_ons).max(axis=1) > _INSIDE).tolist():
+            label, begin, carry_on = self.labels[index], begins[index], carry_ons[index]
             for start, end in _spans(begin, carry_on):
                 score = min(carry_on[start + 1 : end].min(initial=begin[start]), 1 - carry_on[end])
                 yield label, start - 1, end - 1, float(score)
@@ -129,14 +129,13 @@ class Task:
         yield self.labels[0], 0, 1, 1
 
     def _layered(self, log_odds: Floats, class_scores: Floats) -> Iterator[Prediction]:
-        for index in np.flatnonzero(log_odds[:, 2:].max(axis=0) > MAYBE).tolist():
-            for start, end, score, edges in layer_spans(log_odds[:, 2 + index], log_odds[:, 0], log_odds[:, 1]):
-                yield Prediction(self.labels[index], start, end, score, self._classify(class_scores[start:end]), edges)
+        for label, start, end, score, edges in layer_spans(log_odds[:, 2:], log_odds[:, 0], log_odds[:, 1]):
+            yield Prediction(self.labels[label], start, end, score, self._classify(class_scores[start:end]), edges)
 
     def _classify(self, scores: Floats) -> dict[str, float]:
         if not self.classes:
             return {}
-        pooled = scores.mean(axis=0)
+        pooled = scores.sum(axis=0) / len(scores)
         if self.threshold is None:
             weights = np.exp(pooled.astype(np.float64) - pooled.max())
             return dict(zip(self.classes, (weights / (self.rivals @ weights)).tolist(), strict=True))
@@ -155,10 +154,10 @@ def _spans(begins: Floats, continues: Floats) -> list[list[int]]:
     """
     inside = begins + continues
     ends = inside[:-1] - continues[1:]
-    cuts = np.flatnonzero(np.maximum(begins[1:], ends) > _EDGE) + 1
+    cuts = (np.maximum(begins[1:], ends) > _EDGE).nonzero()[0] + 1
     if len(cuts) < 2:
         return []
-    taken = np.add.reduceat(inside, cuts)[:-1] > _INSIDE * np.diff(cuts)
+    taken = np.add.reduceat(inside, cuts)[:-1] > _INSIDE * (cuts[1:] - cuts[:-1])
     spans: list[list[int]] = []
     for start, end in zip(cuts[:-1][taken].tolist(), cuts[1:][taken].tolist(), strict=True):
         if spans and spans[-1][1] == start and continues[start] >= begins[start]:

@@ -1,7 +1,7 @@
 """Cut a text into overlapping windows of one length, so that a batch needs no padding."""
 
-from collections.abc import Callable
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from math import ceil
 from typing import Any, NamedTuple
 
@@ -28,13 +28,13 @@ def windows(length: int, longest: int, margin: int) -> list[Window]:
     ]
 
 
-def by_windows(
-    compute: Callable[[NDArray[Any]], NDArray[Any]], rows: NDArray[Any], longest: int, margin: int, batch_size: int
-) -> NDArray[np.float32]:
-    """Run `compute` on batches of windows over `rows`, and stitch its results into a row for each."""
-    cuts, kept = windows(len(rows), longest, margin), []
-    for first in range(0, len(cuts), batch_size):
-        batch = cuts[first : first + batch_size]
-        results = compute(np.stack([rows[window.read] for window in batch]))
-        kept += [result[window.kept].astype(np.float32) for window, result in zip(batch, results, strict=True)]
-    return np.concatenate(kept)
+def batches(rows: NDArray[Any], cuts: Sequence[Window], most: int) -> Iterator[NDArray[Any]]:
+    """The windows' rows, in batches of like size."""
+    stacked = np.stack([rows[window.read] for window in cuts])
+    yield from np.array_split(stacked, ceil(len(cuts) / most))
+
+
+def stitched(results: Iterable[NDArray[Any]], cuts: Sequence[Window]) -> NDArray[np.float32]:
+    """The results of all batches, with one row for each of the text's."""
+    kept = [result[window.kept] for result, window in zip(chain.from_iterable(results), cuts, strict=True)]
+    return np.concatenate(kept, dtype=np.float32)

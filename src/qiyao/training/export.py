@@ -14,6 +14,9 @@ from qiyao.onnx import load_onnxruntime
 from qiyao.runtime.features import HINTS
 from qiyao.runtime.folder import NETWORK, WEIGHTS, Manifest
 
+_READING_STATES = "from_states/MatMul", "relevance.0/MatMul"
+"""The heads' layers that read each character's states. The others cost little."""
+
 
 def export(network: nn.Module, manifest: Manifest, folder: Path, quantise: bool) -> None:
     folder.mkdir(parents=True, exist_ok=True)
@@ -59,7 +62,17 @@ def _trace(network: nn.Module, manifest: Manifest, path: Path) -> None:
 
 def _quantise(source: Path, target: Path) -> None:
     load_onnxruntime()
+    import onnx
     from onnxruntime.quantization import quantize_dynamic
 
+    nodes = onnx.load(source).graph.node
+    heavy = [node.name for node in nodes if node.op_type == "LSTM" or node.name.endswith(_READING_STATES)]
     # Weights of 7 bits, because 8 can saturate on a CPU without VNNI.
-    quantize_dynamic(source, target, op_types_to_quantize=["LSTM"], per_channel=True, reduce_range=True)
+    quantize_dynamic(
+        source,
+        target,
+        op_types_to_quantize=["LSTM", "MatMul"],
+        nodes_to_quantize=heavy,
+        per_channel=True,
+        reduce_range=True,
+    )

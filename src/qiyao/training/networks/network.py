@@ -53,8 +53,8 @@ class Network(nn.Module):
     def forward(self, features: Tensor) -> tuple[Tensor, ...]:
         """Each task's scores and then its transitions, as the runtime expects them."""
         outputs = self._decode(features, self.input(features))
-        if self.opening:
-            outputs += self.opening(features).unsqueeze(1).expand(-1, features.shape[1], -1), torch.zeros(1, 1)
+        if self.opening:  # only a text's first window holds its opening
+            outputs += self.opening(features[:1]).unsqueeze(1).expand(-1, features.shape[1], -1), torch.zeros(1, 1)
         return outputs
 
     def loss(self, features: Tensor, vectors: Tensor, wanted: Mapping[str, tuple[Tensor, Tensor]]) -> Tensor:
