@@ -24,21 +24,42 @@ class Box(NamedTuple):
     bottom: float
 
 
-def _around(one: Box, other: Box) -> Box:
-    left, top = min(one.left, other.left), min(one.top, other.top)
-    return Box(one.page, left, top, max(one.right, other.right), max(one.bottom, other.bottom))
+Glyph = list[float]
+"""A row of `Document.glyphs`."""
 
 
-def _way_to(glyph: Box, previous: Box, line: Box) -> Literal["across", "down"] | None:
-    """How a glyph goes on with a line, if it does: across the page or, where that lies sideways, up or down it."""
-    if glyph.page != line.page:
+def _printed_lines(glyphs: list[Glyph]) -> list[list[Glyph]]:
+    """Glyphs in reading order, by line. A line runs across the page or, where that lies sideways, up or down it."""
+    lines: list[list[Glyph]] = []
+    line_way, line_top, line_bottom = None, 0.0, 0.0
+    for glyph in glyphs:
+        way = _way_to(glyph, lines[-1][-1], line_top, line_bottom) if lines else None
+        if way and line_way in (None, way):
+            lines[-1].append(glyph)
+            line_way, line_top, line_bottom = way, min(line_top, glyph[TOP]), max(line_bottom, glyph[BOTTOM])
+        else:
+            lines.append([glyph])
+            line_way, line_top, line_bottom = None, glyph[TOP], glyph[BOTTOM]
+    return lines
+
+
+def _way_to(glyph: Glyph, previous: Glyph, line_top: float, line_bottom: float) -> Literal["across", "down"] | None:
+    """How a glyph goes on with the line of the previous one, if it does."""
+    left, top, right, bottom, _, page = glyph
+    if page != previous[PAGE]:
         return None
-    middle_x, middle_y = (glyph.left + glyph.right) / 2, (glyph.top + glyph.bottom) / 2
-    gap = max(glyph.top - previous.bottom, previous.top - glyph.bottom)
-    is_level = previous.top < middle_y < previous.bottom
-    if not is_level and previous.left < middle_x < previous.right and gap < glyph.right - glyph.left:
-        return "down"
-    return "across" if line.top < middle_y < line.bottom else None
+    middle = (top + bottom) / 2
+    if not previous[TOP] < middle < previous[BOTTOM]:
+        gap = max(top - previous[BOTTOM], previous[TOP] - bottom)
+        if previous[LEFT] < (left + right) / 2 < previous[RIGHT] and gap < right - left:
+            return "down"
+    return "across" if line_top < middle < line_bottom else None
+
+
+def _around(line: list[Glyph]) -> Box:
+    lefts, tops, rights, bottoms, _, pages = zip(*line, strict=True)
+    edges = min(lefts), min(tops), max(rights), max(bottoms)
+    return Box(int(pages[0]), *[round(edge, 1) for edge in edges])
 
 
 class Cell(NamedTuple):
@@ -92,20 +113,10 @@ class Document:
 
     def boxes(self, start: int, end: int) -> tuple[Box, ...]:
         """One box for each printed line that the range touches."""
-        lines: list[Box] = []
-        previous, line_way = None, None
-        for left, top, right, bottom, _, page in [] if self.glyphs is None else self.glyphs[start:end].tolist():
-            if isnan(page):
-                continue
-            glyph = Box(int(page), left, top, right, bottom)
-            way = previous and _way_to(glyph, previous, lines[-1])
-            if way and line_way in (None, way):
-                lines[-1], line_way = _around(lines[-1], glyph), way
-            else:
-                lines.append(glyph)
-                line_way = None
-            previous = glyph
-        return tuple(Box(page, *(round(edge, 1) for edge in edges)) for page, *edges in lines)
+        if self.glyphs is None:
+            return ()
+        printed = [glyph for glyph in self.glyphs[start:end].tolist() if not isnan(glyph[PAGE])]
+        return tuple(map(_around, _printed_lines(printed)))
 
     def page_start(self, offset: int) -> int | None:
         """The offset of the first character on the same page. None where the format has no pages."""

@@ -7,7 +7,7 @@ from qiyao.document import HAN
 
 _OTHER_SCRIPTS = r"\u0391-\u03c9\u0401-\u0451\u0e01-\u0e5b\u3041-\u30ff\uac00-\ud7a3"  # Greek to Hangul
 _PLAIN = re.compile(
-    rf"[\s!-~{HAN}{_OTHER_SCRIPTS}\u2000-\u27bf\u2e80-\u303f\u3200-\u33ff\uf000-\uf0ff\uff00-\uffef¥×·±°§÷²³]"
+    rf"[\s!-~{HAN}{_OTHER_SCRIPTS}\u2000-\u27bf\u2e80-\u303f\u3200-\u33ff\uf000-\uf0ff\uff00-\uffef¥×·±°§÷²³]+"
 )
 _COMMON = re.compile(r"[的合同方一为本在有不人以及定日年款价品单司号數價單號為]|[A-Za-z][aeiou][a-z]|\d\d")
 _HAN_OR_LATIN = re.compile(f"[A-Za-z{HAN}]")

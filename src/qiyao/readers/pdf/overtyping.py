@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from qiyao.readers.layout.sheet import Array, Indexes, Mask, Rectangle, around, middles
+from qiyao.readers.layout.sheet import Array, Indexes, Mask, Rectangle, around
 from qiyao.readers.pdf.characters import Characters
 
 _SAME_LINE = 0.4  # of a character's height
@@ -48,14 +48,16 @@ def _collisions(characters: Characters, boxes: Array, chosen: Indexes) -> Indexe
     """Pairs of different characters, of different objects, that stand in one place."""
     if len(chosen) < 2:
         return np.zeros((0, 2), np.intp)
-    chosen = chosen[middles(boxes[chosen])[:, 1].argsort()]
-    (x, y), heights = middles(boxes[chosen]).T, boxes[chosen, 3] - boxes[chosen, 1]
-    lines = np.cumsum(np.diff(y, prepend=y[0]) > _SAME_LINE * heights)
-    order = np.lexsort((x, lines))
+    left, top, right, bottom = boxes.T
+    x, y = (left + right) / 2, (top + bottom) / 2
+    chosen = chosen[y[chosen].argsort()]
+    lines = np.cumsum(np.diff(y[chosen], prepend=y[chosen[0]]) > _SAME_LINE * (bottom - top)[chosen])
+    order = np.lexsort((x[chosen], lines))
     first, second = chosen[order[:-1]], chosen[order[1:]]
-    is_other = (characters.owners[first] != characters.owners[second]) & (np.diff(lines[order]) == 0)
-    pairs = np.column_stack([first, second])[is_other & (characters.codes[first] != characters.codes[second])]
-    starts, ends = boxes[pairs, :2], boxes[pairs, 2:]
-    overlaps = ends.min(axis=1) - starts.max(axis=1)
-    colliding: Indexes = pairs[(overlaps > _OVERLAP * (ends - starts).min(axis=1)).all(axis=1)]
-    return colliding
+    collide = (characters.owners[first] != characters.owners[second]) & (np.diff(lines[order]) == 0)
+    collide &= characters.codes[first] != characters.codes[second]
+    for starts, ends in (left, right), (top, bottom):
+        overlaps = np.minimum(ends[first], ends[second]) - np.maximum(starts[first], starts[second])
+        sizes = ends - starts
+        collide &= overlaps > _OVERLAP * np.minimum(sizes[first], sizes[second])
+    return np.column_stack([first[collide], second[collide]])
