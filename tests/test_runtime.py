@@ -89,3 +89,9 @@ def test_a_model_of_a_later_format_is_refused(tmp_path):
 
 def test_the_shipped_model_is_under_20_megabytes():
     assert sum(file.stat().st_size for file in DEFAULT_MODEL.iterdir()) < 20e6
+
+
+def test_harsh_transitions_do_not_underflow_float32():
+    """Each position insists on another tag than the last, which the transitions all but forbid."""
+    emissions, transitions = np.eye(3, dtype=np.float32)[np.arange(500) % 3] * 200, np.eye(3) * 14 - 14
+    assert text_marginals(emissions, transitions)[np.arange(500), np.arange(500) % 3] == pytest.approx(1, abs=1e-3)

@@ -1,5 +1,6 @@
 """The `qiyao` command. Results go to standard output, and progress and messages to standard error."""
 
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Annotated
@@ -46,4 +47,5 @@ def main() -> None:
         if isinstance(stream, TextIOWrapper):  # a pipe on Windows has the locale's encoding, which may lack Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     end_cleanly_on_signals()
+    gc.freeze()  # the modules stay to the end, so no collection need go through them
     app()

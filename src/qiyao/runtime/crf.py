@@ -9,7 +9,7 @@ Floats = NDArray[np.floating]
 
 _RESCALE_EVERY = 8  # float64 has the range for this many steps, and each rescaling costs as much as a step
 _FLOAT32_RANGE = 60  # the logarithm of how far weights may shrink between rescalings
-_STRETCH, _RUN_IN = 96, 64
+_STRETCH, _RUN_IN = 96, 64  # positions: a stretch, and how much of its start is done again
 
 
 def _normalised(weights: Floats) -> Floats:
@@ -41,23 +41,21 @@ def text_marginals(emissions: Floats, transitions: Floats) -> Floats:
     Each step costs a turn of a Python loop, so the text is cut into stretches that advance together. A chain soon
     forgets how it began: only the start of a stretch is done again, from where the stretch before it ended.
     """
-    length, tags = emissions.shape
-    count = -(-length // _STRETCH)
     weights = _weights(emissions - emissions.max(axis=1, keepdims=True), -40)
-    padded = np.ones((2, count * _STRETCH, tags), np.float32)
-    padded[0, :length], padded[1, :length] = weights, weights[::-1]
-    emitted = np.ascontiguousarray(padded.reshape(2, count, _STRETCH, tags).transpose(2, 0, 1, 3))
+    stretches, places = np.divmod(np.arange(len(weights)), _STRETCH)
+    positions = np.arange(_STRETCH)[:, None] + _STRETCH * np.arange(stretches[-1] + 1)
+    emitted = weights.take(np.stack([positions, len(weights) - 1 - positions], axis=1), axis=0, mode="clip")
 
     moves = np.exp(transitions - transitions.max(), dtype=np.float32)
     rescale_every = max(int(_FLOAT32_RANGE / (np.ptp(transitions) + 1)), 1)
-    arriving = np.ones((_STRETCH + 1, 2, count, tags), np.float32)
+    arriving = np.empty((_STRETCH + 1, *emitted.shape[1:]), np.float32)
+    arriving[0] = 1
     _advance(arriving, emitted, moves, rescale_every)
     arriving[0, :, 1:] = _normalised(arriving[-1, :, :-1])
     _advance(arriving, emitted[:_RUN_IN], moves, rescale_every)
 
-    forward, backward = arriving[:-1].transpose(1, 2, 0, 3).reshape(2, -1, tags)[:, :length]
-    weights *= _normalised(forward)
-    weights *= _normalised(backward)[::-1]
+    weights *= _normalised(arriving[places, 0, stretches])
+    weights *= _normalised(arriving[places[::-1], 1, stretches[::-1]])
     return _normalised(weights)
 
 

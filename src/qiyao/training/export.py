@@ -62,7 +62,6 @@ def _trace(network: nn.Module, manifest: Manifest, path: Path) -> None:
 
 def _quantise(source: Path, target: Path) -> None:
     load_onnxruntime()
-    import onnx
     from onnxruntime.quantization import quantize_dynamic
 
     nodes = onnx.load(source).graph.node

@@ -94,7 +94,7 @@ class Glyphs:
         return lines
 
     def _in_reading_order(self, chosen: Indexes) -> tuple[Indexes, list[int]]:
-        """The characters, less those that are printed twice; and where among them each line starts and the last ends."""
+        """The characters, less those printed twice; and where among them each line starts and the last one ends."""
         chosen = chosen[self.y[chosen].argsort(kind="stable")]
         y = self.y[chosen]
         cuts = (y[1:] - y[:-1] > _SAME_LINE * self.em).nonzero()[0] + 1
