@@ -1,7 +1,8 @@
 """Give each document its standing and its parent. Both follow from the documents, and not from their order."""
 
+import json
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from qiyao.contracts.field import UNSURE
@@ -50,6 +51,11 @@ def unfile_document(connection: Connection, id: int) -> set[int]:
     return (Linker(connection).relink(related - {id}) | ({parent} if parent else set())) - {id}
 
 
+@lru_cache(maxsize=128)  # each new document is compared with much the same few dozen as the last one
+def _parsed(stored: str) -> Facts:
+    return Facts(**json.loads(stored))
+
+
 class Linker:
     """It remembers what it has read, so make a new one after a document has changed."""
 
@@ -61,8 +67,8 @@ class Linker:
         self.wording = cache(lambda id: bare(contracts.text_of(connection, id)))
 
     def _load_facts(self, id: int) -> Facts | None:
-        stored = filings.load(self._connection, id)
-        return Facts(**stored) if stored else None
+        stored = filings.load_json(self._connection, id)
+        return _parsed(stored) if stored else None
 
     def relatives(self, id: int) -> set[int]:
         """The documents whose link may depend on this one, and the document itself."""

@@ -18,17 +18,17 @@ def _hashes(keys: Iterable[str]) -> set[int]:
     return {int.from_bytes(blake2b(key.encode(errors="replace"), digest_size=8).digest(), signed=True) for key in keys}
 
 
-def _stored(connection: Connection, id: int) -> str | None:
+def load_json(connection: Connection, id: int) -> str | None:
     row = connection.execute("SELECT content FROM filings WHERE contract = ?", [id]).fetchone()
     return str(row[0]) if row else None
 
 
 def load(connection: Connection, id: int) -> dict[str, Any] | None:
-    return json.loads(stored) if (stored := _stored(connection, id)) else None
+    return json.loads(stored) if (stored := load_json(connection, id)) else None
 
 
 def has_same(connection: Connection, id: int, content: dict[str, Any]) -> bool:
-    return _stored(connection, id) == to_text(content)
+    return load_json(connection, id) == to_text(content)
 
 
 def delete(connection: Connection, id: int) -> None:
