@@ -1,6 +1,6 @@
 """qiyao, spaCy and BERT-base on the same contracts and cores, in one run.
 
-    python benchmarks/speed.py DATA [--runs FOLDER]
+    python benchmarks/speed.py DATA [--runs FOLDER] [--rounds N]
 
 A baseline that FOLDER lacks is first trained for a moment: its speed does not depend on how well it has learnt.
 """
@@ -24,7 +24,7 @@ from qiyao.document import View
 from qiyao.onnx import THREADS_VARIABLE
 from qiyao.training.formats import read_examples
 
-COPIES, ROUNDS = 15, 3
+COPIES = 15
 
 
 @cache
@@ -51,7 +51,7 @@ def qiyao_rate(paths, texts):
     return COPIES * sum(map(len, texts)) / command("extract", "--format", "jsonl", *paths * COPIES).seconds
 
 
-def main(data: Path, runs: Path = Path("runs")):
+def main(data: Path, runs: Path = Path("runs"), rounds: int = 3):
     texts = [example.text for example in read_examples(data / "contracts/dev.jsonl")]
     for system in (system for system in ("bert", "spacy") if not (runs / system).exists()):
         training = ["train", system, runs / system, "--data", data, "--minutes", "0.5"]
@@ -59,8 +59,8 @@ def main(data: Path, runs: Path = Path("runs")):
     with TemporaryDirectory() as folder:
         jobs = {form: partial(qiyao_rate, FORMS[form](texts, Path(folder)), texts) for form in ("text", "docx", "pdf")}
         jobs |= {system: partial(baseline_rate, system, runs / system, texts) for system in ("spacy", "bert")}
-        rounds = [{name: job() for name, job in jobs.items()} for _ in range(ROUNDS)]
-    rates = {name: median(one[name] for one in rounds) for name in jobs}
+        measured = [{name: job() for name, job in jobs.items()} for _ in range(rounds)]
+    rates = {name: median(one[name] for one in measured) for name in jobs}
     for name, rate in rates.items():
         print(f"{name}: {rate:,.0f} characters a second; qiyao on text is {rates['text'] / rate:.2f} times that")
 
