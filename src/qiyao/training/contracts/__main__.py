@@ -16,7 +16,7 @@ from qiyao.training.checkpoint import resumable
 from qiyao.training.config import Config
 from qiyao.training.contracts.labelled import read_values
 from qiyao.training.contracts.openings import fit_openings
-from qiyao.training.contracts.recipe import Recipe
+from qiyao.training.contracts.recipe import Recipe, read_excerpts
 from qiyao.training.contracts.records import with_records
 from qiyao.training.contracts.self_training import label, unlabelled_forms
 from qiyao.training.corpus.samples import Sample
@@ -50,6 +50,7 @@ def main(
     sources = {"filled_forms": len(filled), "drafted_contracts": len(drafted), "blank_forms": len(blank)}
     sources["with_records"] = sum(example.facts is not None for example in examples)
     recipe = Recipe(examples, data / "values", corpus / "phrases", settings)
+    recipe.excerpts = read_excerpts(corpus / "excerpts")
     samples = [to_sample(example, settings) for example in examples]
     if start:
         trainer = _going_on_from(start, samples, settings, sources)

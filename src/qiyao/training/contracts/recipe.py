@@ -13,6 +13,7 @@ from qiyao.training.contracts.party_blocks import add_party_block
 from qiyao.training.contracts.redraw_parts import PartBank, shuffle_columns
 from qiyao.training.corpus.example import Example
 from qiyao.training.corpus.samples import Sample
+from qiyao.training.formats.markup import parse_markup
 from qiyao.training.spans.targets import to_sample
 
 DRAFTED = Path(str(distribution("qiyao").locate_file("qiyao_corpus")))
@@ -38,6 +39,7 @@ class Recipe:
     def __init__(self, examples: Sequence[Example], values: Path, phrases: Path, config: Config) -> None:
         self.examples, self._config = [damage.join_wrapped_clauses(example) for example in examples], config
         self.self_labelled: list[Example] = []
+        self.excerpts: list[Example] = []
         inventor = Inventor(values, self.examples, Random(config.seed))
         with_records = [example for example in self.examples if example.facts is not None]
         self.deals = Deals(with_records, phrases, inventor) if with_records else None
@@ -65,6 +67,7 @@ class Recipe:
             e for e in self.examples if random.random() < (_SHORT_SHARE if len(e.text) < _LONG else _LONG_SHARE)
         ]
         examples += random.sample(self.self_labelled, int(len(self.self_labelled) * _SELF_LABELLED_SHARE))
+        examples += [excerpt for excerpt in self.excerpts if random.random() < _SHORT_SHARE]
         if self.deals and self._config.augment:
             examples += self.deals.draw(random)
         examples = [self.vary(example, random) for example in examples] if self._config.augment else examples
@@ -72,6 +75,12 @@ class Recipe:
 
     def vary(self, example: Example, random: Random) -> Example:
         return varied(example, self._changes, random)
+
+
+def read_excerpts(folder: Path) -> list[Example]:
+    """A few lines of a contract on each line, with their elements and clauses."""
+    files = sorted(folder.glob("*.txt"))
+    return [parse_markup(line, file.name) for file in files for line in file.read_text("utf-8").split("\n") if line]
 
 
 def varied(example: Example, changes: Changes, random: Random) -> Example:
