@@ -1,6 +1,6 @@
 """`python -m qiyao.training.contracts`: build the training set, train, and write a model folder."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any
@@ -20,7 +20,7 @@ from qiyao.training.contracts.recipe import Recipe, read_excerpts
 from qiyao.training.contracts.records import with_records
 from qiyao.training.contracts.self_training import label, unlabelled_forms
 from qiyao.training.corpus.samples import Sample
-from qiyao.training.corpus.vocabulary import read_lexicon
+from qiyao.training.corpus.vocabulary import read_lexicon, with_more_bigrams
 from qiyao.training.export import export
 from qiyao.training.formats import read_examples
 from qiyao.training.networks.growth import grown, inherit
@@ -53,7 +53,7 @@ def main(
     recipe.excerpts = read_excerpts(corpus / "excerpts")
     samples = [to_sample(example, settings) for example in examples]
     if start:
-        trainer = _going_on_from(start, samples, settings, sources)
+        trainer = _going_on_from(start, samples + recipe.as_written(), settings, sources)
     else:
         lexicon = read_lexicon(sorted((data / "lexicon").glob("*/*.txt*")))
         more_text = [View(form.text).text for form in blank]
@@ -74,11 +74,12 @@ def main(
 
 
 def _going_on_from(folder: Path, samples: list[Sample], config: Config, sources: dict[str, Any]) -> Trainer:
-    """A trainer with the folder's vocabulary and weights, and with the samples' tasks."""
+    """A trainer with the folder's vocabulary and weights, and with the samples' tasks and new bigrams."""
     old = Manifest.load(folder)
     tasks = [grown(task, old.tasks) for task in define_tasks(samples, config)]
     provenance = {"config": asdict(config), "sources": sources, "started_from": old.provenance}
-    trainer = Trainer(replace(old, tasks=tasks, hints=HINT_SIZES, provenance=provenance), config)
+    vocabulary = with_more_bigrams(old.vocabulary, [sample.text for sample in samples], config)
+    trainer = Trainer(Manifest(vocabulary, tasks, HINT_SIZES, old.window, provenance), config)
     inherit(trainer.network, tasks, load_file(folder / WEIGHTS), old.tasks)
     return trainer
 

@@ -12,7 +12,7 @@ from qiyao.training.contracts.records import part_of
 from qiyao.training.contracts.tables import table_wording
 from qiyao.training.corpus.example import Example, Mark
 
-_EXCERPTS, _PASSAGES, _TABLES, _OPENINGS = 0.25, 0.2, 0.15, 0.03  # for each contract with records
+_EXCERPTS, _PASSAGES, _TABLES, _OPENINGS = 0.2, 0.12, 0.12, 0.02  # for each contract with records
 _WRITTEN_SHARE = 0.7  # of the passages that are written out, in each epoch
 _LEAD, _LENGTH = 130, 240  # characters: at most before an excerpt's mark, and at least in all
 
@@ -37,6 +37,9 @@ class Deals:
         chosen = random.choices(self._marks, self._weights, k=len(times(_EXCERPTS)))
         excerpts = [_excerpt(example, mark, random) for example, mark in chosen]
         return excerpts + [parse_phrase(self._phrases.expand(wording, random)) for wording in wordings]
+
+    def written(self) -> list[Example]:
+        return [parse_phrase(self._phrases.expand(wording, Random(0))) for wording in self._phrases.written]
 
     def openings(self, count: int, random: Random) -> list[Example]:
         return [parse_phrase(self._phrases.expand("<opening>", random)) for _ in range(count)]

@@ -18,7 +18,7 @@ from qiyao.training.spans.targets import to_sample
 
 DRAFTED = Path(str(distribution("qiyao").locate_file("qiyao_corpus")))
 """The copy of `corpus/train` that is installed beside the package, so that fine-tuning can replay it."""
-_SELF_LABELLED_SHARE, _LONG_SHARE, _SHORT_SHARE = 0.2, 0.7, 0.7  # in each epoch
+_SELF_LABELLED_SHARE, _LONG_SHARE, _SHORT_SHARE = 0.15, 0.55, 0.7  # in each epoch
 _LONG = 3000  # characters: most of such a contract is printed conditions, which teach little for their time
 
 Changes = list[tuple[float, Callable[[Example, Random], Example]]]
@@ -72,6 +72,11 @@ class Recipe:
             examples += self.deals.draw(random)
         examples = [self.vary(example, random) for example in examples] if self._config.augment else examples
         return [to_sample(example, self._config) for example in examples]
+
+    def as_written(self) -> list[Sample]:
+        """The excerpts and the written passages, unchanged."""
+        passages = self.deals.written() if self.deals else []
+        return [to_sample(example, self._config) for example in self.excerpts + passages]
 
     def vary(self, example: Example, random: Random) -> Example:
         return varied(example, self._changes, random)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from importlib.util import find_spec
 from itertools import chain
@@ -15,6 +16,7 @@ from qiyao.runtime.features import LONGEST_WORD, Vocabulary
 from qiyao.training.config import Config
 
 _MOST_CHARACTERS = _MOST_BIGRAMS = 30_000
+_MOST_GROWN_BIGRAMS = 42_000
 
 
 def read_lexicon(paths: Iterable[Path]) -> dict[str, str]:
@@ -56,6 +58,14 @@ def build_vocabulary(texts: Sequence[str], lexicon: Sequence[str], config: Confi
     if config.tempered_counts:
         words = Counter(chain.from_iterable(map(partial(_uncovered, set(vocabulary.words)), texts)))
     return vocabulary, [log2(2 + words[w]) if config.tempered_counts else words[w] or 1 for w in vocabulary.words]
+
+
+def with_more_bigrams(vocabulary: Vocabulary, texts: Sequence[str], config: Config) -> Vocabulary:
+    """For a model that goes on with new texts. The old bigrams keep their ids."""
+    known, characters = set(vocabulary.bigrams), set(vocabulary.characters)
+    found = build_vocabulary(texts, (), config)[0].bigrams
+    new = [bigram for bigram in found if bigram not in known and characters.issuperset(bigram)]
+    return replace(vocabulary, bigrams=[*vocabulary.bigrams, *new][:_MOST_GROWN_BIGRAMS])
 
 
 def _uncovered(words: set[str], text: str) -> Iterator[str]:

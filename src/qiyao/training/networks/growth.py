@@ -1,4 +1,4 @@
-"""Carry a network's weights into one with more tags, classes, hints or tasks."""
+"""Carry a network's weights into one with more tags, classes, hints, bigrams or tasks."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from qiyao.errors import QiyaoError
+from qiyao.runtime.features import UNKNOWN
 from qiyao.runtime.tags import Task
 
 _UNSEEN = -4.0  # log-odds: a new tag starts out rare
@@ -38,6 +39,9 @@ def inherit(network: nn.Module, tasks: Sequence[Task], weights: dict[str, Tensor
             task, _, part = name.partition(".")
             if name == "input.hints.weight":
                 new.zero_()[: len(old)] = old
+                continue
+            if name == "input.bigrams.weight":
+                new.copy_(old[UNKNOWN])[: len(old)] = old
                 continue
             if task not in places or "relevance" in part:
                 new.copy_(old.reshape_as(new))
