@@ -4,9 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.deal import Reading
 from qiyao.contracts.deal.terms import runs_from
 from qiyao.contracts.field import Field, Span, nowhere
+from qiyao.contracts.prose import Reading
 from qiyao.errors import InvalidValueError
 from qiyao.exports.cells import Cell
 from qiyao.schema.specs import Spec, own_spec

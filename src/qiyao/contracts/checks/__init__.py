@@ -5,7 +5,7 @@ from dataclasses import replace
 from qiyao.contracts.checks import completeness, disputes, money, parties, tampering
 from qiyao.contracts.checks.evidence import sure
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.deal import Reading
+from qiyao.contracts.prose import Reading
 from qiyao.schema.specs import AGREEMENTS
 
 _CHECKS = [

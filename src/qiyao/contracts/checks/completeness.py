@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from qiyao.contracts.checks.evidence import spans, sure
 from qiyao.contracts.cues.outline import TOPICS
-from qiyao.contracts.deal import Reading
 from qiyao.contracts.finding import Finding
 from qiyao.contracts.labels import CLAUSES, ELEMENTS
+from qiyao.contracts.prose import Reading
 from qiyao.document import GAP
 from qiyao.schema.types import Date
 from qiyao.values import is_impossible_date

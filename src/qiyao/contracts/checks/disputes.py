@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from qiyao.contracts.checks.evidence import spans
-from qiyao.contracts.deal import Reading
 from qiyao.contracts.finding import Finding
+from qiyao.contracts.prose import Reading
 from qiyao.document import GAP
 
 _PROVISION = "最高人民法院关于适用仲裁法若干问题的解释第七条"

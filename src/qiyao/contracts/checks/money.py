@@ -7,9 +7,9 @@ from decimal import Decimal
 from itertools import pairwise
 
 from qiyao.contracts.checks.evidence import SURE, spans, sure
-from qiyao.contracts.deal import Reading
 from qiyao.contracts.finding import Finding
 from qiyao.contracts.labels import TOTALS
+from qiyao.contracts.prose import Reading
 from qiyao.contracts.records import Item
 from qiyao.document import fold
 from qiyao.values import NUMBER, SHARE, Money, find_money, parse_number, percent

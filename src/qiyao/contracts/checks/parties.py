@@ -6,9 +6,9 @@ from itertools import combinations
 
 from qiyao.contracts.checks.evidence import SURE, spans, sure
 from qiyao.contracts.checks.titles import Titles
-from qiyao.contracts.deal import Reading
 from qiyao.contracts.field import Span
 from qiyao.contracts.finding import Finding
+from qiyao.contracts.prose import Reading
 from qiyao.document import HAN, bare, tidy
 from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, party_label
 from qiyao.values import is_credit_code

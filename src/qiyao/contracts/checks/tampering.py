@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from qiyao.contracts.deal import Reading
 from qiyao.contracts.finding import Finding
+from qiyao.contracts.prose import Reading
 from qiyao.document import fold, tidy
 from qiyao.values import MONEY
 

@@ -13,7 +13,6 @@ from qiyao.contracts.deal.items import find_items
 from qiyao.contracts.deal.payments import find_payments
 from qiyao.contracts.deal.penalties import find_attributes, find_penalties
 from qiyao.contracts.deal.periodic import find_free_periods, find_rates, find_rises
-from qiyao.contracts.deal.reading import Reading
 from qiyao.contracts.deal.terms import find_terms
 from qiyao.contracts.decisions import in_table_order
 from qiyao.contracts.derived import derived_end_date
@@ -22,7 +21,7 @@ from qiyao.contracts.tagging import shipped_model
 from qiyao.runtime import Prediction
 from qiyao.schema.types import Words
 
-__all__ = ["Reading", "read_deal", "with_deal"]
+__all__ = ["read_deal", "with_deal"]
 
 _FINDERS = find_items, find_payments, find_rates, find_free_periods, find_rises, find_penalties, find_attributes
 

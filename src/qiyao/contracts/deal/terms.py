@@ -8,9 +8,9 @@ from typing import Any, cast
 from qiyao.contracts.deal.found import LIKELY, SENTENCE_END, Found, likeliest
 from qiyao.contracts.deal.labels import TIMED
 from qiyao.contracts.deal.parsing import length_of, share_of
-from qiyao.contracts.deal.reading import Reading
 from qiyao.contracts.deal.sums import amount_of
 from qiyao.contracts.field import Event, Field
+from qiyao.contracts.prose import Reading
 from qiyao.runtime import Prediction
 from qiyao.schema.specs import AGREEMENTS, SPECS
 from qiyao.values import Duration

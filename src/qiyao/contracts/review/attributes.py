@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from qiyao.contracts.deal.reading import SENTENCE
 from qiyao.contracts.field import DOUBTFUL_BELOW
+from qiyao.contracts.prose import SENTENCE
 from qiyao.contracts.review.draft import PAYEE, PAYER, Draft, Objection, Results, Unjudged
 from qiyao.contracts.review.unread import overlaps
 

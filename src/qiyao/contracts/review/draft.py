@@ -12,8 +12,8 @@ from qiyao.contracts.checks.evidence import spans
 from qiyao.contracts.contract import Contract, Party
 from qiyao.contracts.cues import PartyNames
 from qiyao.contracts.cues.roles import Mention
-from qiyao.contracts.deal import Reading
 from qiyao.contracts.field import Field
+from qiyao.contracts.prose import Reading
 from qiyao.contracts.records import Record
 from qiyao.contracts.review.rules import Rule, Rules
 from qiyao.document import HAN, tidy

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from qiyao.contracts.checks.evidence import spans
-from qiyao.contracts.deal.reading import SENTENCE
 from qiyao.contracts.field import UNSURE
+from qiyao.contracts.prose import SENTENCE
 from qiyao.contracts.records import Penalty
 from qiyao.contracts.review.draft import PAYEE, PAYER, Draft, Results, Unjudged, objection
 from qiyao.contracts.review.unread import CAP, overlaps, unread_penalties

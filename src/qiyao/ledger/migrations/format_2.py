@@ -12,12 +12,13 @@ from typing import Any
 
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.cues import PartyNames
-from qiyao.contracts.deal import Reading, with_deal
+from qiyao.contracts.deal import with_deal
 from qiyao.contracts.deal.terms import runs_from
 from qiyao.contracts.decisions import apply_decisions
 from qiyao.contracts.elements.buyer import buyer_score
 from qiyao.contracts.field import UNSURE
 from qiyao.contracts.labels import ELEMENTS, spec_of
+from qiyao.contracts.prose import Reading
 from qiyao.document import bare
 from qiyao.ledger.storage import alerts, contracts, decisions, payments, settings
 from qiyao.ledger.storage.connection import Connection
