@@ -172,3 +172,11 @@ def test_a_sliver_of_a_picture_has_no_lines(size):
 def test_a_page_too_blurred_for_any_line_to_be_found_is_no_blank_page(typed_page):
     page = Image.fromarray(cv2.GaussianBlur(typed_page, (0, 0), 9))
     assert "太模糊" in read(saved(page, "PNG")).problems[0]
+
+
+@pytest.mark.parametrize("dropped", [0, 4, 7])
+def test_a_chinese_character_that_skimming_drops_is_restored(typed_page, monkeypatch, dropped):
+    skim = recognition._skim
+    monkeypatch.setattr(recognition, "_skim", lambda crop: [c for at, c in enumerate(skim(crop)) if at != dropped])
+    (title,) = read_lines(typed_page, find_lines(typed_page)[:1])
+    assert "".join(character.text for character in title) == "工业阀门采购合同"

@@ -13,7 +13,7 @@ from qiyao.readers.scans.networks.layers import Floats
 _PIXELS = 672 * 960  # finding lines takes fewer than reading them
 _STRIDE = 32  # the network takes multiples of this
 _SMALLEST_SIDE = 128
-_LIKELY, _LIKELY_ON_AVERAGE = 0.3, 0.5  # that a pixel is in a line
+_LIKELY, _LIKELY_ON_AVERAGE = 0.3, 0.4  # that a pixel is in a line; an average of 0.5 would lose lone digits in tables
 _THINNEST = 3  # pixels
 _GROWTH = 1.6
 _MOST_LINES = 1000

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import pairwise
 from math import ceil
 
 import cv2
@@ -26,6 +27,8 @@ _VERTICAL = 1.5  # times as high as wide
 _MOST_THREADS = 8
 _SURE, _GUESSED = 0.9, 0.7  # confidences
 _CROWDED = 0.52  # of the line's height: the distance between Chinese characters in condensed print
+_HOLE = 1.7  # of that distance: across a missing character
+_BEFORE_LINE, _AFTER_LINE = 0.2, 0.5  # of that distance: where one more character would be read
 _CONTEXT = 0.45  # of the line's height: from the middle of a character to just past its edge
 _MOST_OF_LINE = 0.7
 _LONG_NUMBER = re.compile(r"(?:[0-9][ ,]?){5}")
@@ -91,13 +94,24 @@ def _role(character: Character) -> str:
 
 
 def _is_hard(crop: Picture, skimmed: list[Character]) -> bool:
-    """Whether the line is blurred or crowded, so that skimming may have missed characters altogether."""
+    """Whether the line is blurred, crowded or gappy, so that skimming may have missed characters altogether."""
     anchors = [character.position for character in skimmed if _role(character) == _ANCHOR]
     if not anchors or np.mean([c.confidence for c in skimmed if c.text.isalnum()]) < _SURE:
         return True
     gaps = np.diff(anchors) * crop.shape[1] / crop.shape[0]
     pitches = gaps[gaps < 1]
-    return len(pitches) > 0 and bool(pitches.mean() < _CROWDED)
+    if not len(pitches):
+        return False
+    return bool(pitches.mean() < _CROWDED) or _has_hole(skimmed, pitches.mean() * crop.shape[0] / crop.shape[1])
+
+
+def _has_hole(line: list[Character], pitch: float) -> bool:
+    """Whether there is room for one more character between two Chinese ones, or between one and the line's end."""
+    first, last = line[0]._replace(position=-_BEFORE_LINE * pitch), line[-1]._replace(position=1 + _AFTER_LINE * pitch)
+    return any(
+        _role(before) == _role(after) == _ANCHOR and after.position - before.position > _HOLE * pitch
+        for before, after in pairwise([first, *line, last])
+    )
 
 
 def _confirmed(crop: Picture, line: list[Character], start: int, end: int) -> list[Character] | None:
