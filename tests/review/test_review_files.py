@@ -1,6 +1,7 @@
 """The command, the commented Word file and the memo, with the shipped model."""
 
 import json
+from dataclasses import replace
 from io import BytesIO
 from random import Random
 from zipfile import ZipFile
@@ -11,6 +12,7 @@ import pytest
 from docx.oxml.ns import qn
 
 import qiyao
+from qiyao.contracts.review.draft import Unjudged
 from qiyao.exports.review import write_review
 from qiyao.exports.word_comments import Comment, add_comments, open_word_file
 from qiyao.readers import read
@@ -118,3 +120,29 @@ def test_the_command_fails_where_it_could_not_review(command, cases, tmp_path):
     assert broken.returncode == 1 and "已损坏" in broken.stderr and not (tmp_path / "a.docx").exists()
     no_rules = command("review", cases / "text-plain.txt", "--we-are", US, "--rules", tmp_path / "a.toml")
     assert no_rules.returncode == 2 and "找不到这个文件" in no_rules.stderr
+
+
+def test_what_could_not_be_judged_is_commented_and_quoted(word_draft, tmp_path):
+    review = qiyao.review(word_draft, US)
+    start = review.text.index("灌装机2台")
+    review = replace(review, open_questions=(Unjudged("看不出", ((start, start + 5),)),))
+    document = docx.Document(write_review(review, word_draft, tmp_path / "a.docx"))
+    [comment] = [comment for comment in document.comments if comment.text == "【没能判断】看不出"]
+    assert commented_words(document)[comment.comment_id] == "灌装机2台"
+    page = lxml.html.parse(write_review(review, word_draft, tmp_path / "a.html"))
+    assert page.xpath("//table[2]//td//span/text()") == ["灌装机2台", "第一条 标的", "看不出"]
+
+
+def test_a_draft_that_comes_back_gains_only_the_new_comments(word_draft, tmp_path):
+    def reviewed(data):
+        return docx.Document(write_review(qiyao.review(data, US), data, tmp_path / "a.docx"))
+
+    first = reviewed(word_draft)
+    assert [c.text for c in reviewed(saved(first)).comments] == [c.text for c in first.comments]
+    first.paragraphs[-3].insert_paragraph_before("乙方有权随时单方调整运费价格。")
+    second = reviewed(saved(first))
+    words = commented_words(second)
+    assert [words[c.comment_id] for c in second.comments if "【注意】对方可单方变更" in c.text] == [
+        "乙方有权根据市场情况单方调整价格",
+        "乙方有权随时单方调整运费价格",
+    ]

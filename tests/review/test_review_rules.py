@@ -374,3 +374,38 @@ def test_a_supplement_needs_none_of_the_required_clauses(tmp_path):
     (rules := tmp_path / "规则.toml").write_text('required_clauses = ["保密"]', "utf-8")
     reviews = (qiyao.review(reading(document_type=kind), "甲方", rules) for kind in ("contract", "supplement"))
     assert [[finding.code for finding in review.findings] for review in reviews] == [["clause-required"], []]
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        pay("advance", "signing"),
+        pay("advance", "signing", "0.1"),
+        pay("instalment", "other", "0.5"),
+        fine("A"),
+        fine("B", "0.5"),
+        (Attribute, {"kind": "unilateral_change", "favours": "A"}),
+    ],
+)
+def test_what_could_not_be_judged_has_its_place(record):
+    review = qiyao.review(reading("条款。", record, score=0.55), "甲方")
+    assert {review.text[slice(*span)] for question in review.open_questions for span in question.spans} == {"条款。"}
+
+
+def test_a_guess_that_alone_makes_the_penalties_mutual_is_declared():
+    words = "甲方逾期的，向乙方支付违约金。"
+    for score, is_declared in (0.55, True), (0.99, False):
+        contract = reading(words, fine("B", "0.1"), fine("A", "0.1"), score=score)
+        assert ("违约金不对等：拿不准" in "".join(qiyao.review(contract, "乙方").unjudged)) == is_declared
+
+
+def test_a_paper_without_parties_is_not_taken_for_a_clean_contract():
+    notice = Contract("", "ok", document=Document("下周三下午在三楼开会。"))
+    assert any("不是合同" in reason for reason in qiyao.review(notice, "甲方").unjudged)
+
+
+def test_the_wording_for_a_penalty_paid_once_does_not_make_it_one_for_delay():
+    findings = qiyao.review(reading("退货的，付五成。", fine("A", "0.5"), fine("B", "0.1")), "甲方").findings
+    assert [finding.suggestion.split("；")[0] for finding in findings] == [
+        "甲方承担的各项违约金合计不超过合同总价的30%"
+    ]

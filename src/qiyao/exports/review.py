@@ -10,7 +10,8 @@ from qiyao.exports.paper import Line, Paper, Run, Section, write_paper
 from qiyao.exports.places import Places, file_name
 
 DISCLAIMER = "本意见由程序按规则生成，只查固定的几类问题，可能有遗漏，不是法律意见。"
-DOUBT = "所依据的取值把握不大，请对照原文"
+DOUBT = "这里读得把握不大，请对照原文"
+OPEN_QUESTION = "没能判断"
 
 
 def write_review(review: Review, original: bytes, path: Path) -> Path:
@@ -24,6 +25,8 @@ def write_review(review: Review, original: bytes, path: Path) -> Path:
                 first, *others = finding.spans or [None]
                 comments.append(Comment(first, _comment(finding)))
                 comments += [Comment(span, f"另见“{finding.name}”的批注：{finding.message}") for span in others]
+            for reason, spans in review.open_questions:
+                comments += [Comment(span, f"【{OPEN_QUESTION}】{reason}") for span in spans]
             add_comments(document, review.text, comments)
             return write_whole(lambda draft: document.save(str(draft)), path)
     return write_paper(memo(review), path)
@@ -56,15 +59,18 @@ def _comment(finding: ReviewFinding) -> str:
 
 
 def _overview(review: Review) -> str:
-    unjudged = [f"没能判断——{reason}" for reason in review.unjudged]
+    unjudged = [f"{OPEN_QUESTION}——{reason}" for reason in review.unjudged]
     return "\n".join([f"我方：{our_side(review)}。{summary(review)}。", *unjudged, DISCLAIMER])
 
 
 def memo(review: Review) -> Paper:
     places = Places(review)
     findings: list[list[list[Line]]] = [
-        [[[Run(str(number))]], _quoted(finding, places), opinion(finding), [[Run(finding.suggestion)]]]
+        [[[Run(str(number))]], _quoted(finding.spans, places), opinion(finding), [[Run(finding.suggestion)]]]
         for number, finding in enumerate(review.findings, 1)
+    ]
+    questions: list[list[list[Line]]] = [
+        [_quoted(spans, places), [[Run(reason)]]] for reason, spans in review.open_questions
     ]
     opening = [
         [Run("文件：", "strong"), Run(file_name(review))],
@@ -73,11 +79,11 @@ def memo(review: Review) -> Paper:
     ]
     sections = [
         Section("审查意见", {"序号": 7, "原文": 33, "问题": 33, "建议": 27}, findings),
-        Section("没能判断的，请人工核对", {"事项": 100}, [[[[Run(reason)]]] for reason in review.unjudged]),
+        Section("没能判断的，请人工核对", {"原文": 40, "事项": 60}, questions),
     ]
     return Paper("合同审查意见", opening, sections, DISCLAIMER)
 
 
-def _quoted(finding: ReviewFinding, places: Places) -> list[Line]:
-    runs = (run for s in finding.spans for run in (Run(places.quote(*s)), Run(places.describe(*s), "quiet")))
-    return [[run] for run in runs if run.text]
+def _quoted(spans: tuple[tuple[int, int], ...], places: Places) -> list[Line]:
+    runs = (run for s in spans for run in (Run(places.quote(*s)), Run(places.describe(*s), "quiet")))
+    return [[run] for run in runs if run.text] or [[Run("（全文）", "quiet")]]

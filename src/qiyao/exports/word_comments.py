@@ -1,6 +1,6 @@
 """Comments in someone's own Word file. Its words, formats, revisions and comments stay as they are."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from io import BytesIO
 from typing import NamedTuple, cast
@@ -43,7 +43,10 @@ def _body_text(document: Document) -> str:
 
 
 def add_comments(document: Document, text: str, comments: Iterable[Comment]) -> None:
-    """Words that stand in a header, a text box or a picture are quoted in a comment nearby."""
+    """Words that stand in a header, a text box or a picture are quoted in a comment nearby.
+
+    A comment that an earlier review left at the same place is not made again.
+    """
     body = _body_text(document)
     in_text, in_body = _shared_characters(text, body)
     placed = []
@@ -55,10 +58,23 @@ def add_comments(document: Document, text: str, comments: Iterable[Comment]) -> 
         else:
             nearby = int(in_body[max(first - 1, 0)]) if len(in_body) else 0
             placed.append((nearby, nearby + 1, f"原文：{quote[:_LONGEST_QUOTE]}\n{words}" if quote else words))
+    earlier = set(_earlier_comments(document))
+    placed = [(start, end, words) for start, end, words in placed if (start, writable(words)) not in earlier]
     starting, ending = _cut_runs(document, {edge for start, end, _ in placed for edge in (start, end)})
     for start, end, words in sorted(placed, key=lambda comment: comment[0]):
         runs = [Run(cast(CT_R, element.getparent()), document.part) for element in (starting[start], ending[end])]
         document.add_comment(runs, writable(words), AUTHOR)
+
+
+def _earlier_comments(document: Document) -> Iterator[tuple[int, str]]:
+    """This program's own: where each starts in the body's text, and what it says."""
+    own = {str(comment.comment_id): comment.text for comment in document.comments if comment.author == AUTHOR}
+    texts, offset = set(document.element.xpath(_TEXTS)), 0
+    for element in document.element.iter(qn("w:t"), qn("w:commentRangeStart")):
+        if element in texts:
+            offset += len(element.text or "")
+        elif words := own.get(element.get(qn("w:id"), "")):
+            yield offset, words
 
 
 def _shared_characters(text: str, body: str) -> tuple[np.ndarray, np.ndarray]:

@@ -68,7 +68,7 @@ def _reviewed(connection: Connection, id: int, contract: Contract, settings: Set
         elif is_agreement:
             yield replace(finding, message=_in_one_message(finding))
     if is_agreement:
-        yield from (Finding(UNJUDGED, "note", f"没能判断——{reason}") for reason in review.unjudged)
+        yield from (Finding(UNJUDGED, "note", f"没能判断——{reason}", spans) for reason, spans in review.open_questions)
 
 
 def _in_one_message(finding: ReviewFinding) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from qiyao.contracts.contract import Contract, Party
 from qiyao.contracts.finding import SEVERITIES, Severity
+from qiyao.contracts.review.draft import Place, Unjudged
 from qiyao.contracts.review.result import Review, ReviewFinding
 from qiyao.exports.places import Places, file_name
-from qiyao.exports.review import DISCLAIMER, DOUBT, summary
+from qiyao.exports.review import DISCLAIMER, DOUBT, OPEN_QUESTION, summary
 from qiyao.schema.specs import MAIN_SIDES, Side
 from qiyao.web.layout import Layout, layout_of
 from qiyao.web.review_sheet import TextPlace, text_places
@@ -41,7 +42,7 @@ class SideReview:
     """Such as 甲方（某某公司）."""
     summary: str
     opinions: list[Opinion]
-    """The gravest first."""
+    """The gravest first, and last the places that could not be judged."""
     unjudged: tuple[str, ...]
 
 
@@ -67,14 +68,31 @@ def shown_draft(
 def _side_review(us: Party, review: Review, places: Places) -> SideReview:
     party = f"{us.chinese}（{us.name.value if us.name else '没有读出名称'}）"
     opinions = [_opinion(finding, review, places) for finding in review.findings]
+    opinions += [_question(question, review, places) for question in review.open_questions if question.spans]
     return SideReview(us.side, party, summary(review), opinions, review.unjudged)
 
 
-def _opinion(finding: ReviewFinding, review: Review, places: Places) -> Opinion:
-    quotations = [
+def _quotations(spans: tuple[Place, ...], review: Review, places: Places) -> list[Quotation]:
+    return [
         Quotation(places.quote(place.start, place.end), places.describe(place.start, place.end), place)
-        for place in text_places(review, *finding.spans)
+        for place in text_places(review, *spans)
     ]
+
+
+def _question(question: Unjudged, review: Review, places: Places) -> Opinion:
+    return Opinion(
+        severity="warning",
+        level=OPEN_QUESTION,
+        name="请人工核对",
+        message=question.reason,
+        doubt="",
+        provision=None,
+        suggestion="",
+        quotations=_quotations(question.spans, review, places),
+    )
+
+
+def _opinion(finding: ReviewFinding, review: Review, places: Places) -> Opinion:
     return Opinion(
         severity=finding.severity,
         level=SEVERITIES[finding.severity],
@@ -83,5 +101,5 @@ def _opinion(finding: ReviewFinding, review: Review, places: Places) -> Opinion:
         doubt=DOUBT if finding.doubtful else "",
         provision=finding.provision,
         suggestion=finding.suggestion,
-        quotations=quotations,
+        quotations=_quotations(finding.spans, review, places),
     )

@@ -10,7 +10,7 @@ from dataclasses import fields
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.finding import SEVERITIES, Finding, finding_id
 from qiyao.contracts.review import attributes, clauses, forum, payments, penalties, references
-from qiyao.contracts.review.draft import Draft, Objection, Unjudged
+from qiyao.contracts.review.draft import Draft, Objection, Place, Unjudged
 from qiyao.contracts.review.result import UNJUDGED, Review, ReviewFinding
 from qiyao.contracts.review.rules import REVIEW_RULES, Rules
 from qiyao.contracts.review.sides import OurSide, find_side
@@ -38,21 +38,29 @@ def review_contract(contract: Contract, we_are: str, rules: Rules) -> Review:
     """The contract with the review's findings among its own, the gravest first."""
     read = {field.name: getattr(contract, field.name) for field in fields(Contract) if field.name != "findings"}
     if contract.status == "failed":
-        return Review(**read, unjudged=("文件没有读出，没有审查",))
+        return Review(**read, open_questions=(Unjudged("文件没有读出，没有审查"),))
     us = find_side(contract, we_are)
     draft = Draft(contract, us.side, rules)
     checked = (finding for finding in contract.findings if finding.code not in (*REVIEW_RULES, UNJUDGED))
     findings = [_from_check(finding, draft) for finding in checked if rules[finding.code].enabled]
-    unjudged = list(_limits_of_reading(contract, us, we_are))
+    unjudged = [Unjudged(reason) for reason in _limits_of_reading(contract, us, we_are)]
     for code, rule in ((_RULES_OF_OUR_SIDE if draft.side else {}) | _RULES_OF_ANY_SIDE).items():
         for result in rule(draft) if rules[code].enabled else ():
             if isinstance(result, Unjudged):
-                unjudged.append(f"{rules[code].name}：{result.reason}")
+                unjudged.append(result._replace(reason=f"{rules[code].name}：{result.reason}"))
             else:
                 findings.append(_from_objection(code, result, draft))
-    findings.sort(key=lambda finding: (list(SEVERITIES).index(finding.severity), finding.spans[:1]))
+    findings.sort(key=lambda finding: (list(SEVERITIES).index(finding.severity), not finding.spans, finding.spans[:1]))
     distinct = tuple({finding.id: finding for finding in findings}.values())
-    return Review(**read, findings=distinct, our_side=draft.side, unjudged=tuple(dict.fromkeys(unjudged)))
+    return Review(**read, findings=distinct, our_side=draft.side, open_questions=_by_reason(unjudged))
+
+
+def _by_reason(questions: list[Unjudged]) -> tuple[Unjudged, ...]:
+    """Each reason once, with all its places."""
+    places: dict[str, set[Place]] = {}
+    for reason, spans in questions:
+        places.setdefault(reason, set()).update(spans)
+    return tuple(Unjudged(reason, tuple(sorted(spans))) for reason, spans in places.items())
 
 
 def _limits_of_reading(contract: Contract, us: OurSide, we_are: str) -> Iterator[str]:
@@ -71,6 +79,8 @@ def _limits_of_reading(contract: Contract, us: OurSide, we_are: str) -> Iterator
         yield f"文件只读出了一部分，其余的没有审查：{'；'.join(contract.problems)}"
     if (kind := contract.value("document_type")) and kind not in AGREEMENTS:
         yield f"这份文件像是{DOCUMENT_TYPES[kind]}，不是合同，审查的规则未必适用"
+    elif us.side and not any(party.name for party in contract.parties):
+        yield "没有读出任何一方的名称。如果这份文件不是合同，审查的规则未必适用"
 
 
 def _doubts_of_sides(contract: Contract) -> Iterator[str]:

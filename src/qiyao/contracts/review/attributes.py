@@ -35,12 +35,12 @@ class _Clause(NamedTuple):
     def raised(self, message: str, draft: Draft) -> Objection | Unjudged:
         if self.is_likely:
             return Objection(message, (self.span,), self.doubtful)
-        return Unjudged(f"拿不准“{draft.opening(*self.span)}”是不是这样的约定")
+        return Unjudged(f"拿不准“{draft.opening(*self.span)}”是不是这样的约定", (self.span,))
 
     def doubt_of_side(self, draft: Draft) -> Results:
         """For a clause that was taken to be harmless to us, though it names none of the parties."""
         if self.doubtful and self.is_likely and not draft.parties_named(*draft.view.from_original(*self.span)):
-            yield Unjudged(f"拿不准{draft.openings([self.span])}对哪一方有利")
+            yield Unjudged(f"拿不准{draft.openings([self.span])}对哪一方有利", (self.span,))
 
 
 _THIRD_PARTY = "(?:业主|发包[方人]|建设[方单]|总包|用户|客户|第三方|财政|[上下]游|上级)"

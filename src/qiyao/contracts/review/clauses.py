@@ -23,8 +23,8 @@ def warranty_short(draft: Draft) -> Results:
         return
     length = warranty.value if warranty and isinstance(warranty.value, Duration) else None
     if not kind or kind.value not in _OF_GOODS:
-        if (not kind or kind.doubtful) and length and length.days < least.days:
-            yield Unjudged(f"质保期只有 {length}，但拿不准这是不是购买货物的合同")
+        if (not kind or kind.doubtful) and warranty and length and length.days < least.days:
+            yield Unjudged(f"质保期只有 {length}，但拿不准这是不是购买货物的合同", spans(warranty))
         return
     if not warranty or not length:
         yield Unjudged("没有读出质保期")
@@ -33,7 +33,7 @@ def warranty_short(draft: Draft) -> Results:
         yield found._replace(spans=tuple(map(draft.sentence_around, found.spans)))
         return
     elif warranty.doubtful:
-        yield Unjudged(f"读出的质保期是 {length}，但把握不大，请对照原文")
+        yield Unjudged(f"读出的质保期是 {length}，但把握不大，请对照原文", spans(warranty))
     yield from _further_warranties(draft, least)
 
 
@@ -47,7 +47,7 @@ def _further_warranties(draft: Draft, least: Duration) -> Results:
         if _WARRANTY.search(phrase):
             yield Objection(f"这里约定的质保期只有 {length}，不足 {least}", (sentence,), doubtful=True)
         elif overlaps(place, clauses) or _WARRANTY.search(draft.view.text, *draft.view.from_original(*sentence)):
-            yield Unjudged(f"拿不准{draft.openings([sentence])}里的 {length} 是不是质保期")
+            yield Unjudged(f"拿不准{draft.openings([sentence])}里的 {length} 是不是质保期", (sentence,))
 
 
 def _unread_lengths(draft: Draft) -> Iterator[tuple[Place, Duration]]:

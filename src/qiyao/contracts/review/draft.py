@@ -44,6 +44,8 @@ class Unjudged(NamedTuple):
     """A rule lacks what it needs, so that its silence would mislead."""
 
     reason: str
+    spans: tuple[Place, ...] = ()
+    """The words that a person should read instead."""
 
 
 Results = Iterator[Objection | Unjudged]

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from qiyao.contracts.checks.evidence import spans
 from qiyao.contracts.contract import Party
 from qiyao.contracts.field import UNSURE, Field, Span
 from qiyao.contracts.review.draft import Draft, Results, Unjudged, objection
@@ -28,7 +29,7 @@ def forum_away(draft: Draft) -> Results:
         return
     sides = _sides_named(forum, draft) or _sides_seated(court, draft)
     if sides is None:
-        yield Unjudged(f"看不出“{forum.value}”是不是在对方所在地")
+        yield Unjudged(f"看不出“{forum.value}”是不是在对方所在地", spans(forum))
     elif sides and draft.side not in sides:
         found = objection(f"争议由“{forum.value}”管辖，那是对方所在地的法院，我方要到对方那里打官司", forum)
         yield found._replace(spans=tuple(map(draft.sentence_around, found.spans)))

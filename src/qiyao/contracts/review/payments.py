@@ -28,13 +28,14 @@ def prepayment(draft: Draft) -> Results:
         by_amount = any(payment.amount and not payment.share for payment in early)
         yield objection(message, *early, also=(draft.buyer, draft.price if by_amount else None))
     elif None in shares:
-        yield Unjudged("有一笔款项要在交付前支付，但算不出它占合同价款的比例")
+        unmeasured = (payment for payment in early if _share(payment, draft) is None)
+        yield Unjudged("有一笔款项要在交付前支付，但算不出它占合同价款的比例", spans(*unmeasured))
     else:
         untimed = [
             payment for payment in draft.contract.payments if payment not in early and _is_untimed(payment, draft)
         ]
         if untimed and paid + sum(_share(payment, draft) or 1 for payment in untimed) > limit:
-            yield Unjudged(f"看不出{draft.openings(spans(*untimed))}是不是在交付之前")
+            yield Unjudged(f"看不出{draft.openings(spans(*untimed))}是不是在交付之前", spans(*untimed))
         yield from _doubts(draft)
 
 
@@ -57,10 +58,10 @@ def _applies(draft: Draft, role: str) -> bool:
 def _doubts(draft: Draft) -> Results:
     if not draft.contract.payments:
         yield Unjudged("没有读出付款安排")
-    elif unread := list(unread_payments(draft)):
-        yield Unjudged(f"{draft.openings(unread)}没有读成付款安排")
-    if any(payment.doubtful for payment in draft.contract.payments):
-        yield Unjudged("读出的付款安排没有超限，但把握不大，请对照原文")
+    elif unread := tuple(unread_payments(draft)):
+        yield Unjudged(f"{draft.openings(unread)}没有读成付款安排", unread)
+    if doubtful := [payment for payment in draft.contract.payments if payment.doubtful]:
+        yield Unjudged("读出的付款安排没有超限，但把握不大，请对照原文", spans(*doubtful))
 
 
 def _is_before_delivery(payment: Payment, draft: Draft) -> bool:

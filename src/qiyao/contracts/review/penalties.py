@@ -45,7 +45,7 @@ def penalty_high(draft: Draft) -> Results:
     doubts["读出的违约金没有超限，但把握不大，请对照原文"] = unsure
     for reason, places in doubts.items():
         if places:
-            yield Unjudged(draft.openings(places) + reason)
+            yield Unjudged(draft.openings(places) + reason, tuple(places))
 
 
 def _owed_by(penalty: Penalty, draft: Draft) -> str:
@@ -80,8 +80,9 @@ def _excess(penalty: Penalty, share: Decimal, draft: Draft) -> str | None:
 def penalty_one_sided(draft: Draft) -> Results:
     penalties = draft.contract.penalties
     theirs = [penalty for penalty in penalties if _owed_by(penalty, draft) != draft.side]
-    if theirs and all(_is_theirs_on_a_guess(penalty, draft) for penalty in theirs):
-        yield Unjudged(f"拿不准{draft.openings(spans(*theirs))}是不是由对方承担")
+    we_owe_one = len(theirs) < len(penalties)
+    if theirs and all(_is_theirs_on_a_guess(penalty, draft, we_owe_one) for penalty in theirs):
+        yield Unjudged(f"拿不准{draft.openings(spans(*theirs))}是不是由对方承担", spans(*theirs))
     if theirs or not penalties:
         return
     own = spans(*penalties)
@@ -93,11 +94,12 @@ def penalty_one_sided(draft: Draft) -> Results:
         yield objection("合同给我方定了违约金，却没有给对方定", *penalties)
 
 
-def _is_theirs_on_a_guess(penalty: Penalty, draft: Draft) -> bool:
-    """The network is unsure of it, and its sentence names nobody but us."""
+def _is_theirs_on_a_guess(penalty: Penalty, draft: Draft, we_owe_one: bool) -> bool:
+    """The network is unsure of it, and its sentence names nobody but us or, where we owe another, us as well."""
     start, end = draft.view.from_original(*draft.sentence_around((penalty.start, penalty.end)))
     named = {mention.party for mention in draft.parties_named(start, end)}
-    return penalty.score < UNSURE and named <= {draft.side} and not _ANY_PARTY.search(draft.view.text, start, end)
+    may_be_ours = named <= {draft.side} or (we_owe_one and draft.side in named)
+    return penalty.score < UNSURE and may_be_ours and not _ANY_PARTY.search(draft.view.text, start, end)
 
 
 def _unread(draft: Draft) -> Iterator[tuple[int, int]]:

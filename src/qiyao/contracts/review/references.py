@@ -58,8 +58,8 @@ def dangling_reference(draft: Draft) -> Results:
         if not is_own or outline.may_hold(numbers):
             continue
         if not outline.is_numbered or draft.contract.status != "ok":
-            yield Unjudged("没有读全条款的序号，查不出所引的条款在不在")
-            return
+            yield Unjudged("没有读全条款的序号，查不出所引的条款在不在", (place,))
+            continue
         message = f"这里引用了“{draft.view.quote(*reference.span())}”，但合同里没有这一条"
         yield Objection(message, (draft.sentence_around(place),), _is_scanned(draft))
 

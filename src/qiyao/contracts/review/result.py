@@ -5,6 +5,7 @@ from typing import Any
 
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.finding import Finding
+from qiyao.contracts.review.draft import Unjudged
 from qiyao.schema.specs import Side
 
 UNJUDGED = "unjudged"
@@ -30,8 +31,13 @@ class Review(Contract):
     findings: tuple[ReviewFinding, ...] = field(default=(), repr=False)
     our_side: Side | None = None
     """None if the name fits no party, and then only the rules that need no side were applied."""
-    unjudged: tuple[str, ...] = ()
-    """What the review could not judge, and why, in Chinese."""
+    open_questions: tuple[Unjudged, ...] = field(default=(), repr=False)
+    """What the review could not judge, with the places."""
+
+    @property
+    def unjudged(self) -> tuple[str, ...]:
+        """What the review could not judge, and why, in Chinese."""
+        return tuple(question.reason for question in self.open_questions)
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"our_side": self.our_side, "unjudged": list(self.unjudged)}

@@ -40,7 +40,7 @@ REVIEW_RULES = {
     ),
     "penalty-high": Rule(
         "违约金过高",
-        "{我方}逾期的，每日按逾期部分金额的{daily_share}支付违约金；各项违约金合计不超过合同总价的{fixed_share}。",
+        "{我方}承担的各项违约金合计不超过合同总价的{fixed_share}；按日计算的，每日不超过逾期部分金额的{daily_share}。",
         "民法典第五百八十五条（过分高于损失的，可以请求减少）",
         {"daily_share": Decimal("0.001"), "fixed_share": Decimal("0.3")},
     ),
