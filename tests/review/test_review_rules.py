@@ -9,6 +9,9 @@ import pytest
 import qiyao
 from qiyao import Contract, Duration, Field, Span
 from qiyao.contracts.records import Attribute, Payment, Penalty
+from qiyao.contracts.review.rules import Rules
+from qiyao.contracts.review.rules_file import parse_rules
+from qiyao.contracts.review.rules_template import default_rules_text
 from qiyao.document import Document
 from qiyao.schema.specs import SPECS
 
@@ -348,6 +351,12 @@ def test_the_example_rules_are_valid(request):
         ('[blank]\nrequired_clauses = ["保密"]', "第 2 行：required_clauses 要写在文件开头"),
         ('[blank]\nenabled = "否"', "第 2 行：enabled"),
         ("[slow-payment]\ndays = true", "第 2 行：days"),
+        ("[prepayment]\r\nshare = “20%”\r\n", "第 2 行：这里的 “ 是中文符号"),
+        ('required_clauses = ["保密"，"验收"]\n', "第 1 行：这里的 ， 是中文符号"),
+        ("\n【prepayment】\n", "第 2 行：这里的 【 是中文符号"),
+        ("[账期过长]\ndays = 60\n", "第 1 行：“账期过长”这条规则要写作 .slow-payment."),
+        ('[penalty-high]\ndaily_share = "万分之三"', '如 daily_share = "0.1%"'),
+        ('[warranty-short]\nmonths = "一年"', "如 months = 12"),
         ("prepayment = 3", "第 1 行：请单写一行"),
         ("\n" * 600, "不能超过 500 行"),
     ],
@@ -409,3 +418,7 @@ def test_the_wording_for_a_penalty_paid_once_does_not_make_it_one_for_delay():
     assert [finding.suggestion.split("；")[0] for finding in findings] == [
         "甲方承担的各项违约金合计不超过合同总价的30%"
     ]
+
+
+def test_the_file_to_start_from_holds_the_defaults():
+    assert parse_rules(default_rules_text()) == Rules()

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Response
 
+from qiyao.contracts.review.rules_template import default_rules_text
 from qiyao.exports.events import SEVERITIES, STANCES
 from qiyao.exports.files import write_records
 from qiyao.ledger.adding import OUTCOMES
@@ -17,7 +18,7 @@ from qiyao.ledger.storage.settings import Settings
 from qiyao.schema.specs import DOCUMENT_TYPES, KINDS, STANDINGS
 from qiyao.web import schemas
 from qiyao.web.filters import Chosen
-from qiyao.web.responses import binary, download_written
+from qiyao.web.responses import binary, download, download_written
 from qiyao.web.service import LedgerOf
 from qiyao.web.uploads import FILE_BODY, Uploads
 
@@ -51,6 +52,12 @@ def edit_settings(edit: SettingsEdit, ledger: LedgerOf) -> Settings:
     """只改一项，别的保持现状。改列名时，填过的内容跟着走。"""
     ledger.edit_settings(edit)
     return ledger.settings
+
+
+@router.get("/settings/rules", **binary())
+def rules_file(ledger: LedgerOf) -> Response:
+    """台账里存着的规则文件。还没有时，是写明了各项默认限度的一份，供修改。"""
+    return download((ledger.settings.review_rules or default_rules_text()).encode(), "审查规则.toml")
 
 
 @router.post("/settings/rules", openapi_extra=FILE_BODY)

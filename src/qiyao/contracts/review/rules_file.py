@@ -15,10 +15,12 @@ from qiyao.contracts.review.rules import Rule, Rules
 from qiyao.document import fold
 from qiyao.errors import RulesError, UnreadableError, explaining_os_errors
 from qiyao.readers.text import decode
+from qiyao.values import percent
 
 _MOST_BYTES, _MOST_LINES = 50_000, 500
 _TOO_LONG = f"规则文件不能超过 {_MOST_LINES} 行或 {_MOST_BYTES // 1000} KB"
 _REQUIRED = "required_clauses"
+_CHINESE_MARK = re.compile("[“”‘’，、；：＝＃【】［］（）]")
 _CLAUSE_LABELS = {name: label for label, clause in CLAUSES.items() for name in (label, clause.chinese)}
 _SEVERITIES = {name: severity for severity, chinese in SEVERITIES.items() for name in (severity, chinese)}
 
@@ -57,12 +59,28 @@ def parse_rules(text: str, name: str = "规则文件") -> Rules:
     try:
         return _rules(tomllib.loads(text))
     except (ValueError, RecursionError) as error:
-        line = re.search(r"at line (\d+)", str(error))
-        number = line[1] if line else len(text.splitlines())
-        advice = '写法不对，或与前面重复。文字和百分比要放在英文引号里，如 share = "30%"'
-        raise RulesError(f"{name} 第 {number} 行：{advice}") from error
+        place = re.search(r"at line (\d+), column (\d+)", str(error))
+        number = int(place[1]) if place else len(text.splitlines())
+        rest = text.split("\n")[number - 1][int(place[2]) - 1 :] if place else ""
+        raise RulesError(f"{name} 第 {number} 行：{_advice_on_syntax(rest)}") from error
     except _MistakeError as error:
         raise RulesError(f"{name} 第 {_line_of(error.keys, text)} 行：{error}") from error
+
+
+def _advice_on_syntax(rest: str) -> str:
+    """`rest` is the line from where it stops being TOML."""
+    if mark := _CHINESE_MARK.match(rest):
+        return f"这里的 {mark[0]} 是中文符号，请换成英文的"
+    for code, rule in Rules().by_code.items():
+        if rest.startswith(f"{rule.name}]"):
+            return f"“{rule.name}”这条规则要写作 [{code}]"
+    return '写法不对，或与前面重复。规则名用英文，如 [prepayment]；文字和百分比放在英文引号里，如 share = "30%"'
+
+
+def written_limit(rule: Rule, key: str) -> str:
+    """As a line of the file."""
+    limit = rule.limits[key]
+    return f'{key} = "{percent(limit)}"' if isinstance(limit, Decimal) else f"{key} = {limit}"
 
 
 def _line_of(keys: tuple[str, ...], text: str) -> int:
@@ -106,7 +124,8 @@ def _clauses(names: Any) -> tuple[str, ...]:
 def _with_setting(rule: Rule, key: str, value: Any) -> Rule:
     """Raises `ValueError` with what the user should write."""
     if key in rule.limits:
-        limit = _share(key, value) if isinstance(rule.limits[key], Decimal) else _count(key, value)
+        parse = _share if isinstance(rule.limits[key], Decimal) else _count
+        limit = parse(key, value, written_limit(rule, key))
         return replace(rule, limits={**rule.limits, key: limit})
     match key, value:
         case "enabled", bool():
@@ -125,15 +144,15 @@ def _with_setting(rule: Rule, key: str, value: Any) -> Rule:
     raise ValueError(advice.get(key, f"这条规则没有 {key} 这项设置，可用的有：{known}"))
 
 
-def _share(key: str, value: Any) -> Decimal:
+def _share(key: str, value: Any, example: str) -> Decimal:
     """Only with its sign: a bare 0.1 might mean 10% or 0.1%."""
     figures = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]{1,6})?) ?%", fold(value).strip()) if isinstance(value, str) else None
     if not figures or Decimal(figures[1]) > 100:
-        raise ValueError(f'{key} 要写成 0% 到 100% 的百分比，如 {key} = "30%"')
+        raise ValueError(f"{key} 要写成 0% 到 100% 的百分比，如 {example}")
     return Decimal(figures[1]) / 100
 
 
-def _count(key: str, value: Any) -> int:
+def _count(key: str, value: Any, example: str) -> int:
     if type(value) is not int or not 0 <= value < 10_000:
-        raise ValueError(f"{key} 要写成不加引号的整数，如 {key} = 60")
+        raise ValueError(f"{key} 要写成不加引号的整数，如 {example}")
     return value

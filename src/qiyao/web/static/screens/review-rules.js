@@ -1,12 +1,10 @@
 // The company's rules for reviewing, which the ledger keeps as one file.
-import { formOf, messageOf, post, remove } from "../lib/api.js";
+import { fetchOk, formOf, messageOf, post, remove, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { button, filePicker } from "../parts/controls.js";
+import { button, downloadLink, filePicker } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
 import { card } from "../parts/layout.js";
 import { toast } from "../parts/toast.js";
-
-const DEFAULTS = new File(["# 每条规则都用默认的限度。\n"], "审查规则.toml");
 
 /** @param {string | null} kept */
 export function reviewRulesCard(kept) {
@@ -20,6 +18,10 @@ export function reviewRulesCard(kept) {
       Object.assign(status, { className: "notice bad", textContent: messageOf(error) }); // it stays while the file is mended
     }
   };
+  const saveDefaults = async () => {
+    const content = await (await fetchOk(url("settings/rules"))).blob();
+    await save(new File([content], "审查规则.toml"));
+  };
   const askToRemove = () =>
     openDialog({
       title: "去掉审查规则？",
@@ -31,9 +33,12 @@ export function reviewRulesCard(kept) {
   /** @param {string | null} text */
   const show = (text) => {
     const pick = filePicker(text === null ? "选择规则文件" : "换一个规则文件", ([file]) => save(file));
-    const other = text === null ? button("就用默认的规则", () => save(DEFAULTS)) : button("去掉规则", askToRemove);
-    const shown = text === null ? h("p.quiet", "还没有规则。") : h("pre.rules", { tabIndex: 0 }, text);
-    fill(body, shown, status, h("div.bar", pick, other));
+    const other = text === null ? button("就用默认的规则", saveDefaults) : button("去掉规则", askToRemove);
+    const shown =
+      text === null
+        ? h("p.quiet", "还没有规则。可以下载默认的一份，用记事本改好再选它。")
+        : h("pre.rules", { tabIndex: 0 }, text);
+    fill(body, shown, status, h("div.bar", pick, other, downloadLink("下载来修改", url("settings/rules"))));
   };
   /** @type {(settings: Api<"Settings">, message: string) => void} */
   const changed = (settings, message) => {
