@@ -231,3 +231,11 @@ def test_one_planted_edit_is_always_found_and_a_format_is_none(plain, save_old, 
         for seed in range(8):
             found = text_changes(before, read(save_new(edit(blocks_of(plain), Random(seed)))))
             assert 1 <= len(found) <= (4 if name == "swap" else 1), (name, seed, found)
+
+
+def test_numbers_that_word_counts_under_a_chinese_one_are_no_change():
+    before = "三.1 乙方负责运输。\n三.2 甲方负责卸货。\n三.3 双方当场验收。"
+    assert text_changes(before, before.replace("三.", "3.")) == []
+    dropped = text_changes(before, "三.1 甲方负责卸货。\n三.2 双方当场验收。")
+    assert dropped == [("dropped", "三.1 乙方负责运输", None)]
+    assert text_changes("三.1年内交货。", "3.1年内交货。") != []

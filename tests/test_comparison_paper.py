@@ -60,3 +60,15 @@ def test_the_command_writes_a_report_and_never_over_a_version(command, cases, tm
     assert (done.returncode, done.stdout) == (0, "")
     assert "结果：没有发现改动。" in [paragraph.text for paragraph in docx.Document(tmp_path / "报告.docx").paragraphs]
     assert command("compare", cases / "text-plain.txt", signed, "-o", signed).returncode == 2
+
+
+def test_a_sum_in_words_is_shown_in_its_words(plain, tmp_path):
+    versions = map(qiyao.extract_text, (plain, plain.replace("叁拾玖万", "叁拾陆万")))
+    row = docx.Document(write(*versions, tmp_path / "a.docx")).tables[0].rows[1]
+    assert [cell.paragraphs[0].text for cell in row.cells[2:]] == ["叁拾玖万捌仟伍佰元整", "叁拾陆万捌仟伍佰元整"]
+
+
+def test_the_terminal_names_the_section_and_counts_as_the_paper_does(command, cases, plain, tmp_path):
+    (signed := tmp_path / "b.txt").write_text(plain.replace("三十日", "六十日").replace("38862", "33862"), "utf-8")
+    done = command("compare", cases / "text-plain.txt", signed)
+    assert "第三条 付款方式" in done.stdout and "文字有 2 处改动，1 项要素随之变化" in done.stderr

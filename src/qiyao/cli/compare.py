@@ -24,6 +24,10 @@ def compare(
     model: ModelOption = None,
 ) -> None:
     """比对同一份合同的两个版本，列出改动的要素和条款，不计排版。"""
+    # These load here, so that `extract` starts sooner.
+    from qiyao.exports.comparison import comparison_paper, section_of, summary
+    from qiyao.exports.places import Places
+
     check_output(output, PAPER_SUFFIXES, [draft, signed])
     with refusing(), Pool(model, min(core_count(), 2)) as pool:
         before, after = pool.extract_whole(map(Source.at, (draft, signed)))
@@ -36,9 +40,8 @@ def compare(
         for change in changes:
             print_json(change.to_json())
     elif changes and (format or not output):
-        terminal.print_changes(changes)
+        old, new = Places(before), Places(after)
+        terminal.print_changes(changes, [section_of(change, old, new) for change in changes])
     if output:
-        from qiyao.exports.comparison import comparison_paper  # here, so that `extract` starts sooner
-
         write_output(partial(write_paper, comparison_paper(before, after, changes)), output)
-    terminal.say(f"共 {len(changes)} 处改动" if changes else "没有发现改动")
+    terminal.say(summary(changes).removesuffix("。"))

@@ -127,17 +127,18 @@ def print_rows(title: str | None, headers: list[str], rows: list[list[Cell]]) ->
         _print(table)
 
 
-def print_changes(changes: list[Change]) -> None:
+def print_changes(changes: list[Change], sections: list[str]) -> None:
     columns = (Column(header, overflow="fold") for header in ("原来", "现在"))
     table = Table(Column("位置", style="cyan"), *columns, box=box.SIMPLE_HEAD, show_lines=True)
-    for change in changes:
+    for change, section in zip(changes, sections, strict=True):
         spec = spec_of(change.label or "")
         before, after = (_plain(shown_value(spec, value)) for value in (change.before, change.after))
         for action, *places in SequenceMatcher(None, before.plain[:2000], after.plain[:2000]).get_opcodes():
             if action != "equal":
                 before.stylize("bold red", places[0], places[1])
                 after.stylize("bold green", places[2], places[3])
-        table.add_row("\n".join([change.chinese, *change.remarks]), before or "（没有）", after or "（没有）")
+        about = filter(None, [change.chinese, section, *change.remarks])
+        table.add_row("\n".join(about), before or "（没有）", after or "（没有）")
     _print(table)
 
 

@@ -13,7 +13,8 @@ from qiyao.exports.cells import shown_value
 from qiyao.exports.paper import Line, Paper, Run, Section, Style
 from qiyao.exports.places import Places, file_name
 
-_MONEY = "total_in_figures", "total_in_words", "tax_included", "tax_rate"
+_IN_WORDS = "total_in_words"
+_MONEY = "total_in_figures", _IN_WORDS, "tax_included", "tax_rate"
 _ACCOUNTS = "account_number", "account_name", "bank"
 _DATES = "signing_date", "start_date", "end_date"
 _PARTIES = "name", "tax_id", "representative"
@@ -44,7 +45,10 @@ def comparison_paper(before: Contract, after: Contract, changes: Sequence[Change
     rows: dict[str, list[list[list[Line]]]] = {heading: [] for heading in _HEADINGS}
     for change in sorted(changes, key=_rank):
         if change.part == "field":
-            removed, inserted = _marked_values(change)
+            removed, inserted = _marked_values(
+                _value(change, change.before, change.before_place, old),
+                _value(change, change.after, change.after_place, new),
+            )
         else:
             removed = _marked_words(change, change.before_place, old, "removed")
             inserted = _marked_words(change, change.after_place, new, "inserted")
@@ -55,13 +59,13 @@ def comparison_paper(before: Contract, after: Contract, changes: Sequence[Change
     opening = [
         [Run("原版本：", "strong"), Run(file_name(before))],
         [Run("现版本：", "strong"), Run(file_name(after))],
-        [Run("结果：", "strong"), Run(_summary(changes))],
+        [Run("结果：", "strong"), Run(summary(changes))],
     ]
     sections = [Section(heading, _COLUMNS, rows[heading]) for heading in _HEADINGS]
     return Paper("合同比对报告", [*opening, _LEGEND] if changes else opening, sections, _CLOSING)
 
 
-def _summary(changes: Sequence[Change]) -> str:
+def summary(changes: Sequence[Change]) -> str:
     if not changes:
         return "没有发现改动。"
     in_text = [change for change in changes if change.part != "field"]
@@ -72,6 +76,12 @@ def _summary(changes: Sequence[Change]) -> str:
         f"{fields} 项要素随之变化" if fields else "",
     ]
     return "，".join(filter(None, parts)) + "。"
+
+
+def section_of(change: Change, old: Places, new: Places) -> str:
+    """In the later version or, for what was dropped, in the earlier."""
+    place, places = (change.after_place, new) if change.after_place else (change.before_place, old)
+    return places.section(place.start, place.end) if place else ""
 
 
 def _rank(change: Change) -> int:
@@ -109,8 +119,14 @@ def _marked_words(change: Change, place: Place | None, places: Places, style: St
     return _runs(places.quote, [place.start, *chain.from_iterable(marks), place.end], style)
 
 
-def _marked_values(change: Change) -> tuple[Line, Line]:
-    old, new = (shown_value(spec_of(change.label or ""), value) for value in (change.before, change.after))
+def _value(change: Change, value: object, place: Place | None, places: Places) -> str:
+    """A sum in words is shown in its words, as the other side will look for it."""
+    if change.label == _IN_WORDS and place:
+        return places.quote(place.start, place.end)
+    return shown_value(spec_of(change.label or ""), value)
+
+
+def _marked_values(old: str, new: str) -> tuple[Line, Line]:
     edits = [edit for edit in SequenceMatcher(None, old, new).get_opcodes() if edit[0] != "equal"]
     old_edges = [0, *(edge for edit in edits for edge in edit[1:3]), len(old)]
     new_edges = [0, *(edge for edit in edits for edge in edit[3:5]), len(new)]

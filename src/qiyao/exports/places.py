@@ -30,8 +30,11 @@ class Places:
     def describe(self, start: int, end: int) -> str:
         """Such as `第 2 页　第五条 付款方式`. A Word file has no pages."""
         boxes = self._document.boxes(start, end)
-        heading = self._heading(self._view.from_original(start, end)[0]) if start < end else ""
-        return "\u3000".join(filter(None, [f"第 {boxes[0].page} 页" if boxes else "", heading]))
+        return "\u3000".join(filter(None, [f"第 {boxes[0].page} 页" if boxes else "", self.section(start, end)]))
+
+    def section(self, start: int, end: int) -> str:
+        """Such as `第五条 付款方式`, or nothing outside the numbered sections."""
+        return self._heading(self._view.from_original(start, end)[0]) if start < end else ""
 
     def _heading(self, offset: int) -> str:
         count, text = bisect_right(self._starts, offset), self._view.text

@@ -15,7 +15,12 @@ _CLAUSE_NUMBER = re.compile(
     )""",
     re.VERBOSE,
 )
-_DOTTED = re.compile(r"\s*((?:[0-9]{1,2}\.)+)([0-9]{1,2})(?![0-9%‰万亿元倍吨米天])")  # 3.2, and not 3.2万
+_CHINESE_PARENT = r"[一二三四五六七八九十]{1,3}\."  # Word counts 三.1, 三.2 under 第三条
+_DOTTED = re.compile(
+    rf"""\s* ( (?:{_CHINESE_PARENT}|[0-9]{{1,2}}\.) (?:[0-9]{{1,2}}\.)* )
+    ([0-9]{{1,2}}) (?![0-9%‰万亿元倍吨米天])  # 3.2, and not 3.2万""",
+    re.VERBOSE,
+)
 _ROW_NUMBER = re.compile(r"[0-9]{1,4}(?=\t)")
 
 
@@ -27,12 +32,17 @@ def numbering_ends(text: str, lines: list[Line]) -> Iterator[int]:
     for line, number in zip(lines, dotted, strict=True):
         if "\t" in text[line.start : line.end] and not _ROW_NUMBER.match(text, line.start):
             rows_are_numbered = line.wording.startswith("序号")
-        if number and not _is_in_outline(number[1], int(number[2]), outline):
+        if number and not (_is_in_outline(number[1], int(number[2]), outline) and _stands_apart(number)):
             number = None
         number = number or _CLAUSE_NUMBER.match(text, line.start, line.end)
         if not number and rows_are_numbered:
             number = _ROW_NUMBER.match(text, line.start, line.end)
         yield number.end() if number else line.start
+
+
+def _stands_apart(number: re.Match[str]) -> bool:
+    """In 三.1年内交货 the 1 belongs to the sentence."""
+    return number[1][0].isdigit() or number.string[number.end() : number.end() + 1].isspace()
 
 
 def _is_in_outline(parent: str, last: int, outline: set[tuple[str, int]]) -> bool:
