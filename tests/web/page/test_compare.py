@@ -21,10 +21,30 @@ def test_a_file_is_compared_with_a_contract_and_is_not_added(tab, server, plain)
     tab.compose("famen", "阀门")
     expect(tab.page.get_by_role("option", selected=True)).to_contain_text("工业阀门")
     tab.press("Enter")
-    expect(tab.dialog).to_be_hidden()
+    expect(tab.page.get_by_role("group").first).to_contain_text("工业阀门")
+    expect(tab.page.get_by_role("button", name="从台账里选").first).to_be_focused()
     tab.fail_once("**/compare/shown")
     file = {"name": "b.txt", "mimeType": "text/plain", "buffer": plain.replace("38862", "33862").encode()}
     tab.page.locator("input[type=file]").last.set_input_files(file)
     tab.click("重试")
     expect(tab.line("乙方银行账号")).to_contain_text("19225101040033862")
     assert server.api.get("contracts").json()["count"] == 2
+
+
+def test_two_files_keep_the_focus_outlast_another_screen_and_are_asked_for_after_a_reload(tab, plain):
+    pickers = tab.open("compare").page.get_by_role("button", name="选择文件")
+    pickers.first.focus()
+    for index, (name, text) in enumerate({"a.txt": plain, "b.txt": plain.replace("38862", "33862")}.items()):
+        with tab.page.expect_file_chooser() as chooser:
+            tab.press(*["Tab"] * 3 * index)
+            expect(pickers.nth(index)).to_be_focused()
+            tab.press("Enter")
+        chooser.value.set_files({"name": name, "mimeType": "text/plain", "buffer": text.encode()})
+        expect(tab.main).to_contain_text(name)
+    expect(pickers.last).to_be_focused()
+    tab.click("设置", "link")
+    expect(tab.main).to_contain_text("我方名称")
+    tab.page.go_back()
+    expect(tab.line("乙方银行账号")).to_contain_text("19225101040033862")
+    tab.page.reload()
+    expect(tab.main).to_contain_text("请重新选择“a.txt”和“b.txt”")

@@ -48,7 +48,7 @@ def test_a_draft_is_reviewed_with_the_keyboard_alone(tab, server):
 
     tab.press("w", "ArrowDown", "Enter")
     expect(tab.main).not_to_contain_text("预付比例过高")
-    assert "100%" not in marked(tab, "doubtful")
+    assert "概不负责" not in marked(tab, "doubtful")
     tab.page.reload()
     expect(tab.main).to_contain_text("请重新选择“草稿.txt”")
     assert server.api.get("contracts").json()["count"] == 2
@@ -110,3 +110,27 @@ def test_the_ledgers_rules_are_set_applied_and_removed(tab, server):
     tab.click("去掉")
     expect(tab.main).to_contain_text("还没有规则")
     assert "liability-exclusion" not in [finding["code"] for finding in server.entry(3)["findings"]]
+
+
+def test_the_rules_are_downloaded_edited_and_applied_to_the_draft_that_was_open(tab):
+    tab.open("draft").pick("选择文件", {"草稿.txt": DRAFT})
+    expect(tab.main).to_contain_text("超过 30%")
+    tab.click("设置", "link")
+    tab.click("就用默认的规则")
+    expect(tab.page.locator("pre")).to_contain_text("days = 90")
+    with tab.page.expect_download() as download:
+        tab.click("下载来修改", "link")
+    edited = download.value.path().read_bytes().replace(b'\nshare = "30%"', b'\nshare = "15%"')
+    tab.pick("换一个规则文件", {"审查规则.toml": edited})
+    expect(tab.page.locator("pre")).to_contain_text("15%")
+    tab.page.go_back()
+    expect(tab.main).to_contain_text("超过 15%")
+
+
+def test_words_that_could_not_be_judged_are_marked_and_reached_by_the_keys(tab):
+    forum = "第四条 争议解决\n协商不成的，向昆明市五华区人民法院起诉。\n"
+    tab.open("draft").pick("选择文件", {"草稿.txt": DRAFT + forum.encode()})
+    expect(chosen(tab)).to_be_focused()
+    tab.press(*["ArrowDown"] * tab.page.locator(".opinion").count())
+    expect(chosen(tab)).to_contain_text("没能判断请人工核对")
+    assert "五华区人民法院" in marked(tab, "current")

@@ -95,7 +95,7 @@ export class OpinionList {
       { tabIndex: 0, on: { focusin: choose, pointerdown: choose } },
       h("h3.bar.tight", tag(level, TONES[severity]), name),
       h("p", message),
-      doubt && h("p.late", doubt),
+      doubt && h("p.doubt", doubt),
       quotes,
       provision && h("small", `参见：${provision}`),
       suggestion && h("div.suggestion.bar", h("div.grow", h("small", "建议的写法"), h("p", suggestion)), copy),

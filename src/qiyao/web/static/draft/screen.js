@@ -12,6 +12,9 @@ import { loadDraft, sourceButtons } from "./source.js";
 
 /** @typedef {import("./source.js").Source} Source */
 
+/** @type {File | undefined} the last one chosen, so that Back returns to it from another screen */
+let lastFile;
+
 /** @param {Visit} visit */
 export async function draftScreen({ id, signal }) {
   const element = h("div.draft");
@@ -40,6 +43,7 @@ export async function draftScreen({ id, signal }) {
   };
   /** @param {Source} source */
   const choose = (source) => {
+    if (source instanceof File) lastFile = source;
     const path = source instanceof File ? "draft" : `draft/${source}`;
     history.replaceState(null, "", `#${path}`); // our side in the last draft says nothing of this one
     changeQuery({ file: source instanceof File ? source.name : null }, { replace: true });
@@ -47,7 +51,8 @@ export async function draftScreen({ id, signal }) {
   };
   const { file } = currentAddress().query;
   fill(element, chooser(choose, file && h("p.notice.doubtful", `草稿不会留在服务器上，请重新选择“${file}”。`)));
-  element.addEventListener("shown", () => (id ? open(id) : element.querySelector("button")?.focus()));
+  const named = id || (file === lastFile?.name && lastFile);
+  element.addEventListener("shown", () => (named ? open(named) : element.querySelector("button")?.focus()));
   return takesDrops(element, ([first, ...others]) => {
     if (others.length) toast("一次只能审查一份。几张照片是一份合同的，请先添加到台账，再从台账里选", "bad");
     else choose(first);

@@ -15,28 +15,53 @@ import { takesDrops } from "../uploads/dropping.js";
 
 const SLOTS = { before: "较早的版本，如审批稿", after: "较晚的版本，如签署版" };
 
+/** @type {Partial<Record<keyof typeof SLOTS, Version>>} so that Back returns to the files from another screen */
+let lastVersions = {};
+
 export async function compareScreen() {
   const { query } = currentAddress();
   /** @type {Record<keyof typeof SLOTS, Version>} */
-  const versions = { before: await sheetOf(query.before), after: await sheetOf(query.after) };
+  const versions = { before: await addressed("before"), after: await addressed("after") };
+  const lost = [!versions.before && query.before_file, !versions.after && query.after_file].filter(Boolean);
+  const notice = h("p.notice.doubtful", `文件不会留在服务器上，请重新选择“${lost.join("”和“")}”。`);
   const slots = h("div.versions");
   const result = loadedRegion(() => changesBetween(versions.before, versions.after));
   /** @param {Partial<typeof versions>} changes */
   const choose = (changes) => {
     const { before, after } = Object.assign(versions, changes);
-    changeQuery({ before: idOf(before), after: idOf(after) }, { replace: true });
+    lastVersions = versions;
+    const files = { before_file: nameOf(before), after_file: nameOf(after) };
+    changeQuery({ before: idOf(before), after: idOf(after), ...files }, { replace: true });
+    if (before && after) notice.remove();
+    const focused = [...slots.querySelectorAll("button")].findIndex((one) => one.matches(":focus"));
     fill(
       slots,
       slot(SLOTS.before, before, (version) => choose({ before: version })),
       iconButton("swap", "对调两个版本", () => choose({ before: after, after: before })),
       slot(SLOTS.after, after, (version) => choose({ after: version })),
     );
+    slots.querySelectorAll("button")[focused]?.focus();
     fill(result.element, before && after && h("div.card", h("div.empty", h("span.spinner"), "正在比对…")));
     result.reload();
   };
   choose({});
   const about = "列出改动过的金额、账号和条款，不计排版的差别。在这里上传的文件不会加入台账。";
-  return screen({ title: "版本比对", about }, slots, result.element);
+  return screen({ title: "版本比对", about }, lost.length > 0 && notice, slots, result.element);
+}
+
+/**
+ * The version that the address names, unless it is a file that the page no longer holds.
+ * @param {keyof typeof SLOTS} key
+ * @returns {Promise<Version>}
+ */
+async function addressed(key) {
+  const [{ query }, last] = [currentAddress(), lastVersions[key]];
+  return last instanceof File && last.name === query[`${key}_file`] ? last : sheetOf(query[key]);
+}
+
+/** @param {Version} version */
+function nameOf(version) {
+  return version instanceof File ? version.name : null;
 }
 
 /**
@@ -62,9 +87,9 @@ function slot(label, version, choose) {
     const picker = contractPicker();
     const submit = async () => {
       if (!picker.chosen) throw new Error("请先选中一份合同");
-      choose(await sheetOf(picker.chosen.value));
     };
-    await openDialog({ title: label, body: picker.element, action: "选这份", submit });
+    const isChosen = await openDialog({ title: label, body: picker.element, action: "选这份", submit });
+    if (isChosen) choose(await sheetOf(picker.chosen?.value));
   };
   const name = version instanceof File ? version.name : version && `第 ${version.id} 号 · ${version.title}`;
   const element = h(
