@@ -27,6 +27,13 @@ def test_other_systems_can_extract_and_find_events(client, cases):
     assert {"/api/extract", "/api/events"} <= client.get("openapi.json").json()["paths"].keys()
 
 
+def test_a_field_is_asked_for_by_its_name(client):
+    content = "苹果购销合同\n产地：山东烟台\n双方另议。".encode()
+    (record,) = client.post("api/extract?name=a.txt&field=产地", content=content).json()["contracts"]
+    assert record["fields"]["产地"]["value"] == "山东烟台"
+    assert client.post("api/extract?name=a.txt&field=", content=content).json()["code"] == "invalid-value"
+
+
 def test_the_ledger_keeps_the_file_and_shows_its_pages(client, cases):
     with ZipFile(archive := BytesIO(), "w") as zipped:
         zipped.write(cases / "pdf-plain.pdf", '新"建/a\r\n.pdf')

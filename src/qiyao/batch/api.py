@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from qiyao.batch.job import ContractJob, extract_document
 from qiyao.batch.pool import Pool
 from qiyao.batch.sources import Parcel, Source, find_sources
+from qiyao.contracts.by_name.names import checked_names
 from qiyao.contracts.contract import Contract
 from qiyao.document import Document
 from qiyao.readers import limits
@@ -27,16 +28,19 @@ def _folder(model: Location | None) -> Path | None:
     return None if model is None else Path(model).resolve()
 
 
-def extract(path: Location | bytes | BinaryIO, *, name: str = "", model: Location | None = None) -> Contract:
+def extract(
+    path: Location | bytes | BinaryIO, *, name: str = "", model: Location | None = None, fields: Iterable[str] = ()
+) -> Contract:
     """Read a path, a file's bytes or a binary file object. What cannot be read is a `failed` contract.
 
     A path may be a folder of one contract's page photos. `name` is the `source` of what has no path.
+    `fields` are further ones to read by their names, such as 交货地点.
     """
-    return _first(ContractJob(_source(path, name)).run(_folder(model)))
+    return _first(ContractJob(_source(path, name), fields=checked_names(fields)).run(_folder(model)))
 
 
-def extract_text(text: str, *, model: Location | None = None) -> Contract:
-    return _first(extract_document(lambda: Document(text), "<text>", _folder(model)))
+def extract_text(text: str, *, model: Location | None = None, fields: Iterable[str] = ()) -> Contract:
+    return _first(extract_document(lambda: Document(text), "<text>", _folder(model), fields=checked_names(fields)))
 
 
 def review(
@@ -86,10 +90,11 @@ def extract_many(
     jobs: int = 1,
     photos: bool = False,
     scheduler: str | None = None,
+    fields: Iterable[str] = (),
 ) -> Generator[Contract]:
     """Read files, folders and zip archives lazily and in order, in `jobs` processes or on a Dask `scheduler`.
 
     With `photos`, the images in each folder are the pages of one contract.
     """
     with Pool(_folder(model), jobs, scheduler) as pool:
-        yield from pool.extract(find_sources(as_paths(paths), photos))
+        yield from pool.extract(find_sources(as_paths(paths), photos), checked_names(fields))

@@ -1,7 +1,7 @@
 """The pieces of work that a worker takes: one source into its contracts, or some texts into their events."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
@@ -10,6 +10,7 @@ from qiyao.batch.sources import Parcel, Source
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.faults import with_fault
 from qiyao.contracts.model import DEFAULT_MODEL as CONTRACT_MODEL
+from qiyao.contracts.model import own_fields
 from qiyao.document import Document
 from qiyao.errors import QiyaoError, UnreadableError
 from qiyao.news.event import Event
@@ -44,17 +45,19 @@ class ContractJob:
     source: Source | Parcel
     split: bool = True
     """Whether a file of several contracts gives one for each."""
+    fields: tuple[str, ...] = ()
+    """The names of further fields to read."""
     default_model = CONTRACT_MODEL
     can_stall = True
 
     def run(self, model: Path | None, progress: Progress = lambda: None) -> list[Contract]:
-        return extract_document(partial(self.source.read, progress), self.source.name, model, self.split)
+        return extract_document(partial(self.source.read, progress), self.source.name, model, self.split, self.fields)
 
     def failed(self, reason: str) -> list[Contract]:
         return [Contract.failed(self.source.name, reason)]
 
     def portable(self) -> "ContractJob":
-        return ContractJob(self.source.parcel(), self.split) if isinstance(self.source, Source) else self
+        return replace(self, source=self.source.parcel()) if isinstance(self.source, Source) else self
 
 
 @dataclass
@@ -80,7 +83,15 @@ def _extractor(model: Path | None) -> "Extractor":
     return Extractor.load(model)
 
 
-def extract_document(read: Callable[[], Document], name: str, model: Path | None, split: bool = True) -> list[Contract]:
+@lru_cache(maxsize=2)
+def _learnt_names(model: Path | None) -> list[str]:
+    """A user's model's own labels that are Chinese. Where the model finds nothing, they are read by name."""
+    return [spec.label for spec in own_fields(model) if not spec.label.isascii()] if model else []
+
+
+def extract_document(
+    read: Callable[[], Document], name: str, model: Path | None, split: bool = True, fields: tuple[str, ...] = ()
+) -> list[Contract]:
     """One contract at least. Raises only for a model that cannot be loaded."""
     extractor = _extractor(model)
     try:
@@ -92,4 +103,9 @@ def extract_document(read: Callable[[], Document], name: str, model: Path | None
         return [Contract.failed(name, str(error))]
     except Exception as error:
         return [with_fault(Contract(name, "failed"), "解析文件", error)]
-    return extractor.extract(document, name) if split else [extractor.extract_whole(document, name)]
+    contracts = extractor.extract(document, name) if split else [extractor.extract_whole(document, name)]
+    if names := dict.fromkeys([*fields, *_learnt_names(model)]):
+        from qiyao.contracts.by_name.fields import with_named_fields  # a plain `extract` never pays for this
+
+        return [with_named_fields(contract, names) for contract in contracts]
+    return contracts

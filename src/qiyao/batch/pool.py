@@ -61,8 +61,9 @@ class Pool:
 
         return f"{version('qiyao')} {model_digest(self._model or ContractJob.default_model)}"
 
-    def extract(self, sources: Iterable[Source]) -> Iterator[Contract]:
-        return chain.from_iterable(self.extract_each(sources))
+    def extract(self, sources: Iterable[Source], fields: tuple[str, ...] = ()) -> Iterator[Contract]:
+        """`fields` are further ones, to be read by their names."""
+        return chain.from_iterable(self._in_order(ContractJob(source, fields=fields) for source in sources))
 
     def extract_whole(self, sources: Iterable[Source]) -> Iterator[Contract]:
         """One contract for each source, with all of its text, however many it holds."""

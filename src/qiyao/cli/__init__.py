@@ -10,7 +10,7 @@ import typer
 from qiyao.cli.compare import compare
 from qiyao.cli.events import alerts, events, watch
 from qiyao.cli.extract import extract
-from qiyao.cli.ledger import add, backup, export, reread
+from qiyao.cli.ledger import add, backup, column, export, reread
 from qiyao.cli.lists import family, list_contracts, parties
 from qiyao.cli.models import convert, evaluate, train
 from qiyao.cli.money import due, import_table, pay, report, settle
@@ -19,7 +19,7 @@ from qiyao.cli.serve import serve
 from qiyao.cli.signals import end_cleanly_on_signals
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in extract, review, rules, compare, add, serve, export, backup, reread:
+for command in extract, review, rules, compare, add, column, serve, export, backup, reread:
     app.command()(command)
 app.command("list")(list_contracts)
 app.command("import")(import_table)

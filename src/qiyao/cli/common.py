@@ -29,6 +29,7 @@ PathsArgument = Annotated[
     list[Path], typer.Argument(help="合同文件、文件夹或 zip 压缩包", readable=False, show_default=False)
 ]
 PhotosOption = Annotated[bool, typer.Option("--photos", help="把每个文件夹里的图片当作同一份合同的各页")]
+FieldOption = Annotated[list[str] | None, typer.Option("--field", help="再按名字查找一项，如 交货地点。可以多次给出")]
 JobsOption = Annotated[int | None, typer.Option(min=1, help="同时工作的进程数。默认每个 CPU 核一个，最多 8 个")]
 SchedulerOption = Annotated[
     str | None, typer.Option(help="交给这个地址的 Dask 集群去读，如 tcp://主机:8786。文件内容会经网络发给集群")

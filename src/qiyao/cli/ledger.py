@@ -29,6 +29,7 @@ def add(
     paths: common.PathsArgument,
     ledger: LedgerOption = DEFAULT_LEDGER,
     we_are: WeAreOption = None,
+    field: common.FieldOption = None,
     format: FormatOption = None,
     photos: common.PhotosOption = False,
     model: ModelOption = None,
@@ -41,6 +42,8 @@ def add(
         if not (sources := opened.find_sources(paths, photos)):
             refuse("这些位置里没有文件")
         note_our_names(opened, we_are)
+        if field:
+            opened.read_columns(field)
         with Pool(model, min(jobs or default_jobs(), len(sources)), scheduler) as pool:
             has_problems = _report(opened.add_sources(sources, pool), len(sources), format, debug)
         say_unknown_names(opened, we_are)
@@ -49,6 +52,16 @@ def add(
                 f"有 {inferred} 份文件被推断为别的合同的草稿、补充协议或附件，请用 qiyao list --inferred 查看并确认"
             )
     raise typer.Exit(int(has_problems))
+
+
+def column(
+    names: Annotated[list[str], typer.Argument(help="列的名字，如 交货地点", show_default=False)],
+    ledger: LedgerOption = DEFAULT_LEDGER,
+) -> None:
+    """给台账加自定义列，并按名字从每份合同里读出。以后加入的合同也会读。人工填写的内容不变。"""
+    with using_ledger(ledger) as opened:
+        opened.read_columns(names)
+    terminal.say("已按名字读出。没有把握的，用 qiyao list --doubtful 查看")
 
 
 def reread(

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from difflib import SequenceMatcher
@@ -20,9 +20,10 @@ from rich.text import Text
 from qiyao.contracts.comparison import Change
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.labels import chinese_name, spec_of
-from qiyao.exports.cells import Cell, cell_of, shown_value
+from qiyao.exports.cells import Cell, cell_of, field_cell, shown_value
 from qiyao.exports.columns import COLUMNS, STATUSES
-from qiyao.exports.sheets import FINDINGS, ITEMS, PAYMENTS
+from qiyao.exports.sheets import FINDINGS, ITEMS, MISSES, PAYMENTS
+from qiyao.schema.specs import Spec
 
 _LEGEND = "带 ? 的值把握不大，请对照原文核对"
 _OVERVIEW = ["合同名称", "甲方名称", "乙方名称", "合同金额", "签订日期"]
@@ -95,7 +96,9 @@ def counting(activity: str) -> Iterator[Callable[[], None]]:
 def print_details(contract: Contract) -> None:
     if contract.status == "failed":
         return
-    cells = {column.header: column.cell(contract) for column in COLUMNS if column.header != FINDINGS.name}
+    cells = {
+        column.header: column.cell(contract) for column in COLUMNS if column.header not in (FINDINGS.name, MISSES.name)
+    }
     cells |= {field.spec.chinese: cell_of(field) for field in contract.values if field.spec.group in ("own", "term")}
     table = Table(Column(style="cyan", no_wrap=True), Column(overflow="fold"), box=box.SIMPLE, show_header=False)
     for header, cell in cells.items():
@@ -106,7 +109,7 @@ def print_details(contract: Contract) -> None:
         table.add_row("条款", _plain("，".join(f"{name} {count} 段" for name, count in counts.items())))
     table.caption = _LEGEND if any(cell.doubtful for cell in cells.values()) else None
     _print(table)
-    for sheet in ITEMS, PAYMENTS, FINDINGS:
+    for sheet in ITEMS, PAYMENTS, MISSES, FINDINGS:
         print_rows(sheet.name, list(sheet.widths), [row.cells for row in sheet.rows(contract)])
 
 
@@ -154,26 +157,32 @@ def print_boxes(headers: list[str], rows: list[list[list[str]]]) -> None:
 class Overview:
     """A line for each contract."""
 
-    def __init__(self) -> None:
+    def __init__(self, own: Sequence[Spec] = ()) -> None:
+        """`own` are the fields that were asked for by name."""
         names = (Column(header, overflow="fold") for header in ["文件", *_OVERVIEW[:3]])
+        asked = (Column(_plain(spec.chinese), overflow="fold") for spec in own)
         figures = (Column(header, justify="right", no_wrap=True) for header in _OVERVIEW[3:])
-        self._findings: list[list[Cell]] = []
-        self._table = Table(*names, *figures, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        self._own = own
+        self._rows: dict[str, list[list[Cell]]] = {MISSES.name: [], FINDINGS.name: []}
+        self._table = Table(*names, *figures, *asked, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
     def add(self, contract: Contract) -> None:
         cells = {column.header: column.cell(contract) for column in COLUMNS if column.header in _OVERVIEW}
-        texts = [_text(cells[header]) for header in _OVERVIEW]
+        own = [field_cell(contract, spec.key) for spec in self._own]
+        texts = [_text(cell) for cell in (*(cells[header] for header in _OVERVIEW), *own)]
         if contract.status != "ok":
             texts[0] = Text.assemble((f"（{STATUSES[contract.status]}）", "red"), texts[0])
         if contract.total and contract.total.currency != "CNY":
             texts[3] = Text.assemble(f"{contract.total.currency} ", texts[3])
-        if any(cell.doubtful for cell in cells.values()):
+        if any(cell.doubtful for cell in (*cells.values(), *own)):
             self._table.caption = _LEGEND
         name = PurePath(contract.source).name
         self._table.add_row(_plain(name), *texts)
-        self._findings += [[Cell(name), *row.cells] for row in FINDINGS.rows(contract)]
+        for sheet in MISSES, FINDINGS:
+            self._rows[sheet.name] += [[Cell(name), *row.cells] for row in sheet.rows(contract)]
 
     def print(self) -> None:
         if self._table.row_count:
             _print(self._table)
-        print_rows(FINDINGS.name, ["文件", *FINDINGS.widths], self._findings)
+        for sheet in MISSES, FINDINGS:
+            print_rows(sheet.name, ["文件", *sheet.widths], self._rows[sheet.name])

@@ -11,7 +11,7 @@ from qiyao.contracts.field import Field, Span
 from qiyao.contracts.finding import Finding
 from qiyao.contracts.records import RECORD_TYPES, Attribute, FreePeriod, Item, Payment, Penalty, Rate, Record, Rise
 from qiyao.document import Document
-from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, Side, party_label
+from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, Side, own_key, party_label
 from qiyao.values import YearMonth
 
 T = TypeVar("T")
@@ -84,6 +84,8 @@ class Contract:
     records: tuple[Record, ...] = field(default=(), repr=False)
     elements: tuple[Span, ...] = field(default=(), repr=False)
     clauses: tuple[Span, ...] = field(default=(), repr=False)
+    misses: tuple[Span, ...] = field(default=(), repr=False)
+    """Where the text seems to state what was not read. The label is a field's key, or `items` or `payments`."""
     findings: tuple[Finding, ...] = field(default=(), repr=False)
     corrected: frozenset[str] = field(default=frozenset(), repr=False)
     """The keys of the fields that a person has changed."""
@@ -119,11 +121,18 @@ class Contract:
         """One field at most, except for `subject` and `dispute_method`. A user's own has the key `column:NAME`."""
         return list(self._by_key.get(key, ()))
 
+    def own(self, name: str) -> Field[Any] | None:
+        """A field of the user's own, such as one that was asked for by name."""
+        return self.answer(own_key(name))
+
     def answer(self, key: str) -> Field[Any] | None:
         return self._by_key[key][0] if key in self._by_key else None
 
     def value(self, key: str) -> Any:
         return found.value if (found := self.answer(key)) else None
+
+    def missed(self, *keys: str) -> list[Span]:
+        return [miss for miss in self.misses if miss.label in keys]
 
     def mentions(self, *labels: str) -> list[Span]:
         """Where the network found these labels, unless a person has corrected it."""
@@ -234,6 +243,7 @@ class Contract:
             "terms": _by_label(self.terms.values()),
             "references": _by_label(self.references.values()),
             **{group: [r.to_json() for r in self.records if r.group == group] for group in RECORD_TYPES},
+            "misses": [miss.to_json() for miss in self.misses],
             "findings": [finding.to_json() for finding in self.findings],
             **({"trace": list(self.trace)} if self.trace else {}),
         }

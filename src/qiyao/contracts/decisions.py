@@ -1,14 +1,15 @@
 """What people decided about a contract, and the one place where that is laid over a reading."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.derived import derived_end_date
-from qiyao.contracts.field import UNSURE, Field
+from qiyao.contracts.field import UNSURE, Field, Span
 from qiyao.contracts.finding import Finding
-from qiyao.contracts.records import Record
+from qiyao.contracts.records import NEW, RECORD_TYPES, Record
 from qiyao.schema.specs import SPECS, Spec, own_spec
 from qiyao.schema.types import TEXT, Words
 
@@ -28,6 +29,7 @@ class Decisions:
     removed: set[str] = field(default_factory=set)
     """Those of the records that are not in the contract at all."""
     dismissed: set[str] = field(default_factory=set)
+    """The keys of findings, and `items/new` or `payments/new` where a person confirmed that none is missing."""
 
     def all_keys(self) -> list[str]:
         return [*self.fields, *self.records, *sorted(self.dismissed)]
@@ -43,6 +45,7 @@ def apply_decisions(reading: Contract, decisions: Decisions, own_fields: Iterabl
         reading,
         values=tuple(values),
         records=_decided_records(reading.records, decisions),
+        misses=_open_misses(reading, decisions),
         corrected=frozenset(decisions.corrected),
     )
     if "derived_end_date" not in decisions.fields:
@@ -67,6 +70,17 @@ def _typed(value: Field[Any], spec: Spec) -> Field[Any]:
     if parsed is None:
         return replace(value, spec=own_spec(spec.label), score=min(value.score, UNSURE))
     return replace(value, spec=spec, value=parsed)
+
+
+def _open_misses(reading: Contract, decisions: Decisions) -> tuple[Span, ...]:
+    """Any decision on a field settles its miss. Records are missed until a person has added one for each place."""
+    not_added = {record.key for record in reading.records} | decisions.removed
+    added = Counter(record.group for key, record in decisions.records.items() if key not in not_added)
+    settled = set(decisions.fields)
+    for group in RECORD_TYPES:
+        if f"{group}/{NEW}" in decisions.dismissed or added[group] >= len(reading.missed(group)):
+            settled.add(group)
+    return tuple(miss for miss in reading.misses if miss.label not in settled)
 
 
 def _decided_records(read: Iterable[Record], decisions: Decisions) -> tuple[Record, ...]:

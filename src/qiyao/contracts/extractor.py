@@ -19,6 +19,7 @@ from qiyao.contracts.elements.outsiders import assign_outsiders, is_outsider
 from qiyao.contracts.elements.owners import assign_parties
 from qiyao.contracts.faults import with_fault
 from qiyao.contracts.field import UNSURE, Span
+from qiyao.contracts.misses import with_misses
 from qiyao.contracts.model import DEFAULT_MODEL
 from qiyao.contracts.splitting import approval_sheet_end, contract_starts
 from qiyao.contracts.tagging import Model, shipped_model
@@ -68,6 +69,7 @@ class Extractor:
         steps: dict[str, Callable[[Contract], Contract]] = {
             "识别要素": with_fields,
             "读取明细和付款": lambda contract: read_deal(contract, found, deal_model.calibration),
+            "查找漏读": with_misses,
             "检查合同": with_findings,
         }
         for name, step in steps.items():

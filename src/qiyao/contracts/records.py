@@ -20,6 +20,8 @@ from qiyao.schema.types import json_value
 from qiyao.values import Duration
 
 T = TypeVar("T")
+NEW = "new"
+"""In a decision's key, in place of a record's id: a record that is not there yet."""
 
 
 class _Part(Generic[T]):

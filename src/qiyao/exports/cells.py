@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import Field
 from qiyao.contracts.records import Record
 from qiyao.document import tidy
@@ -49,6 +50,11 @@ def cell_of(*fields: Field[Any] | None) -> Cell:
     shown = [tidy(field.text) if field.value is None else field.spec.type.show(field.value) for field in found]
     value = "、".join(map(str, shown)) if len(shown) > 1 else next(iter(shown), None)
     return Cell(value, any(field.doubtful for field in found))
+
+
+def field_cell(contract: Contract, key: str) -> Cell:
+    """Empty and doubtful, where the text seems to state what was not read."""
+    return Cell(None, doubtful=True) if contract.missed(key) else cell_of(*contract.answers(key))
 
 
 def part_cell(record: Record, label: str) -> Cell:

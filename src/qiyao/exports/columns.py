@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.labels import ELEMENTS
 from qiyao.document import tidy
-from qiyao.exports.cells import Cell, cell_of
+from qiyao.exports.cells import Cell, cell_of, field_cell
+from qiyao.exports.sheets import MISSES, missed_name
 from qiyao.schema.specs import MAIN_SIDES, SPECS, Spec
 from qiyao.schema.types import Code
 
@@ -26,13 +27,27 @@ class Column(NamedTuple):
 
 def field_column(spec: Spec) -> Column:
     width = spec.width or 2 * len(spec.chinese) + 4
-    return Column(
-        spec.chinese, width, lambda contract: cell_of(*contract.answers(spec.key)), isinstance(spec.type, Code)
-    )
+    return Column(spec.chinese, width, lambda contract: field_cell(contract, spec.key), isinstance(spec.type, Code))
+
+
+def own_column(spec: Spec) -> Column:
+    """A user may name their own field like one of ours, and a sheet cannot have a header twice."""
+    column = field_column(spec)
+    is_taken = any(ours.header == column.header for ours in COLUMNS)
+    return column._replace(header=f"{column.header}（自定义）") if is_taken else column
 
 
 def file_cell(contract: Contract) -> Cell:
     return Cell(f"{contract.source}（第 {contract.part} 份）" if contract.part else contract.source)
+
+
+def _total(contract: Contract) -> Cell:
+    return cell_of(contract.total) if contract.total else field_cell(contract, "total_in_figures")
+
+
+def _misses(contract: Contract) -> Cell:
+    names = dict.fromkeys(map(missed_name, contract.misses))
+    return Cell("、".join(names) or None, bool(names))
 
 
 def _in_words(contract: Contract) -> Cell:
@@ -57,10 +72,11 @@ COLUMNS = [
     Column("文件", 30, file_cell),
     Column("状态", 10, lambda contract: Cell(STATUSES[contract.status], bool(contract.problems))),
     *(field_column(SPECS[label]) for label in _LEADING),
-    Column("合同金额", 18, lambda contract: cell_of(contract.total)),
+    Column("合同金额", 18, _total),
     Column("币种", 8, lambda contract: Cell(contract.total.currency if contract.total else None), is_printed=True),
     Column("金额大写", 30, _in_words),
     Column("检查结果", 40, _findings),
+    Column(MISSES.name, 20, _misses),
     *map(field_column, _OTHERS),
     field_column(SPECS["document_type"]),
     Column("问题", 60, lambda contract: Cell("；".join(contract.problems) or None, bool(contract.problems))),

@@ -14,7 +14,7 @@ from qiyao.contracts.labels import chinese_name
 from qiyao.contracts.records import RECORD_TYPES
 from qiyao.exports.cells import Cell, cell_of
 from qiyao.exports.columns import STATUSES, file_cell
-from qiyao.exports.sheets import FINDINGS, ITEMS, OTHER_TERMS, PAYMENTS, SOURCES, Row, Sheet
+from qiyao.exports.sheets import FINDINGS, ITEMS, MISSES, OTHER_TERMS, PAYMENTS, SOURCES, Row, Sheet
 from qiyao.schema.specs import SPECS
 
 _HEAD = """<!doctype html>
@@ -25,7 +25,14 @@ _HEAD = """<!doctype html>
 <title>{}</title>
 <style>{}</style>
 """
-_PANELS = {"检查结果": FINDINGS, "要素": SOURCES, "标的明细": ITEMS, "付款安排": PAYMENTS, "其他约定": OTHER_TERMS}
+_PANELS = {
+    "检查结果": FINDINGS,
+    MISSES.name: MISSES,
+    "要素": SOURCES,
+    "标的明细": ITEMS,
+    "付款安排": PAYMENTS,
+    "其他约定": OTHER_TERMS,
+}
 _LEFT_OUT = {"原文", "页码", "把握"}  # the text itself stands beside the tables
 
 

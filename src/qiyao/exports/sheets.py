@@ -7,8 +7,9 @@ from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import Span
 from qiyao.contracts.finding import SEVERITIES
 from qiyao.contracts.labels import chinese_name
-from qiyao.contracts.records import Attribute, FreePeriod, Item, Payment, Penalty, Rate, Record, Rise
+from qiyao.contracts.records import RECORD_TYPES, Attribute, FreePeriod, Item, Payment, Penalty, Rate, Record, Rise
 from qiyao.exports.cells import Cell, cell_of, part_cell
+from qiyao.schema.specs import spec_for
 
 ORIGINS = {"model": "模型", "rule": "规则", "person": "人工"}
 _SHADING = "黄色的单元格把握不大，请对照“原文”一栏核对。"
@@ -77,6 +78,16 @@ def _terms(contract: Contract) -> Iterator[Row]:
         yield Row([Cell(term.spec.chinese), cell_of(term), _evidence(contract, term, _CONTEXT)], _place(term))
 
 
+def missed_name(miss: Span) -> str:
+    return RECORD_TYPES[miss.label].chinese if miss.label in RECORD_TYPES else spec_for(miss.label).chinese
+
+
+def _misses(contract: Contract) -> Iterator[Row]:
+    for miss in contract.misses:
+        words = _quote(contract, miss.start, miss.end)
+        yield Row([Cell(missed_name(miss), doubtful=True), Cell(words), Cell(miss.page)], _place(miss))
+
+
 def _clauses(contract: Contract) -> Iterator[Row]:
     for clause in contract.clauses:
         yield Row([Cell(chinese_name(clause.label)), Cell(clause.text), Cell(clause.page)], _place(clause))
@@ -91,6 +102,7 @@ def _sources(contract: Contract) -> Iterator[Row]:
 FINDINGS = Sheet(
     "检查结果", {"级别": 8, "说明": 70, "原文": 70, "依据": 30}, _findings, "检查结果只是提醒，不是法律意见。"
 )
+MISSES = Sheet("可能漏读", {"项目": 22, "内容": 100, "页码": 8}, _misses, "原文像是写了这些，却没有读出来。")
 ITEMS = _record_sheet(Item)
 PAYMENTS = Sheet(
     Payment.chinese,
@@ -104,4 +116,4 @@ OTHER_TERMS = Sheet("其他约定", {"项目": 22, "取值": 30, "原文": 80}, 
 CLAUSE_TEXTS = Sheet("条款", {"条款类型": 12, "内容": 100, "页码": 8}, _clauses)
 SOURCES = Sheet("出处", {"项目": 22, "取值": 34, "原文": 80, "页码": 8, "把握": 8, "来源": 8}, _sources)
 FURTHER_RECORDS = [_record_sheet(kind) for kind in (Rate, FreePeriod, Rise, Penalty, Attribute)]
-SHEETS = [FINDINGS, ITEMS, PAYMENTS, OTHER_TERMS, *FURTHER_RECORDS, CLAUSE_TEXTS, SOURCES]
+SHEETS = [FINDINGS, MISSES, ITEMS, PAYMENTS, OTHER_TERMS, *FURTHER_RECORDS, CLAUSE_TEXTS, SOURCES]

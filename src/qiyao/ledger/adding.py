@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import Literal, Protocol
 
 from qiyao.batch.sources import Parcel, Source
+from qiyao.contracts.by_name.fields import with_named_fields
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import UNSURE
 from qiyao.contracts.records import Record
@@ -164,8 +165,9 @@ def _replace_reading(connection: Connection, id: int, reading: Contract) -> Adde
 
 
 def _save(connection: Connection, id: int, stored: Stored) -> None:
-    """A model's own fields become columns of the ledger."""
+    """A model's own fields become columns of the ledger, and the columns that are read by name are filled."""
     current = settings.load(connection)
+    stored = stored._replace(reading=with_named_fields(stored.reading, current.read_columns))
     names = dict.fromkeys(field.label for field in stored.reading.values if field.spec.group == "own")
     if new := [name for name in names if name not in current.columns]:
         settings.save(connection, current := replace(current, columns=current.columns + new))

@@ -7,7 +7,7 @@ from qiyao.contracts.contract import Contract
 from qiyao.contracts.decisions import apply_decisions
 from qiyao.contracts.field import Field, nowhere
 from qiyao.contracts.finding import FINDINGS
-from qiyao.contracts.records import RECORD_TYPES, Payment, Record
+from qiyao.contracts.records import NEW, RECORD_TYPES, Payment, Record
 from qiyao.errors import ConflictError, InvalidValueError, LedgerError, NotFoundError
 from qiyao.ledger.entry import Stored, load_entry, load_stored
 from qiyao.ledger.money.paying import set_paid_total
@@ -21,8 +21,6 @@ from qiyao.schema.specs import SPECS, Spec
 from qiyao.schema.types import json_value
 
 Action = Literal["confirm", "correct", "reset", "remove", "dismiss"]
-NEW = "new"
-"""In place of a record's id, it adds a record."""
 _LONGEST = 2000
 
 
@@ -34,7 +32,10 @@ class Decision:
     __pydantic_config__: ClassVar = {"extra": "forbid"}
 
     key: str
-    """`title`, `column:经办人`, `payments/2`, `payments/2/amount`, `payments/new/amount` or `findings/ID`."""
+    """`title`, `column:经办人`, `payments/2`, `payments/2/amount`, `payments/new/amount` or `findings/ID`.
+
+    To confirm `payments/new` says that no payment is missing.
+    """
     action: Action
     revision: int | None
     """Of the contract as the person saw it. If it has changed since, the decision is refused."""
@@ -147,6 +148,8 @@ class _Editor:
 
     def _decide_record(self, kind: type[Record]) -> str:
         _, number, label = (*self.decision.key.split("/", 2), "", "")[:3]
+        if number == NEW and not label:
+            return self._decide_completeness()
         record = self._record(kind, number)
         if self.decision.action == "reset":
             decisions.delete(self.connection, self.id, record.key)
@@ -163,6 +166,14 @@ class _Editor:
             record = record.with_fields(_outdated_by(parts, record) | parts)
         decisions.save_record(self.connection, self.id, self.decision.action, record, self.contract.document)
         return record.key
+
+    def _decide_completeness(self) -> str:
+        self._allow("confirm", "reset")
+        if self.decision.action == "confirm":
+            decisions.save_dismissal(self.connection, self.id, self.decision.key)
+        else:
+            decisions.delete(self.connection, self.id, self.decision.key)
+        return self.decision.key
 
     def _record(self, kind: type[Record], number: str) -> Record:
         known = [*self.reading.records, *self.decided.records.values()]

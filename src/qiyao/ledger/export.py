@@ -10,8 +10,8 @@ from qiyao.contracts.contract import Contract
 from qiyao.contracts.labels import ELEMENTS
 from qiyao.exports import files
 from qiyao.exports.cells import Cell, Table, cell_of
-from qiyao.exports.columns import COLUMNS, FURTHER_PARTIES, Column, field_column
-from qiyao.exports.sheets import PAYMENTS, SHEETS, Row, Sheet
+from qiyao.exports.columns import COLUMNS, FURTHER_PARTIES, Column, own_column
+from qiyao.exports.sheets import MISSES, PAYMENTS, SHEETS, Row, Sheet
 from qiyao.ledger.entry import Entry
 from qiyao.ledger.money.price import BASES
 from qiyao.ledger.overview import DIRECTIONS
@@ -33,7 +33,8 @@ def _direction(entry: Entry) -> Cell:
 
 
 def _counted(entry: Entry) -> Cell:
-    return Cell(entry.counted.amount if entry.counted else None, entry.amount_doubtful)
+    is_doubtful = entry.amount_doubtful or bool(entry.missed("total_in_figures"))
+    return Cell(entry.counted.amount if entry.counted else None, is_doubtful)
 
 
 def _paid(entry: Entry) -> Cell:
@@ -47,7 +48,7 @@ def _unpaid(entry: Entry) -> Cell:
 
 def _ends(entry: Entry) -> Cell:
     stated = entry.end_date or entry.answer("derived_end_date")
-    return Cell(entry.ends, bool(entry.ends) and cell_of(stated).doubtful)
+    return Cell(entry.ends, cell_of(stated).doubtful if entry.ends else bool(entry.missed("end_date", "duration")))
 
 
 def _note(entry: Entry) -> Cell:
@@ -75,16 +76,16 @@ _NEXT = [
     _READ["文件类型"],
     _READ["合同金额"],
     _READ["检查结果"],
+    _READ[MISSES.name],
     Column("我方", 32, lambda entry: cell_of(entry.our_party and entry.our_party.name)),
 ]
 
 
 def ledger_columns(settings: Settings) -> list[Column]:
     """First what a clerk reads and prints, then the user's own columns, and then the rest of what was read."""
-    own = [field_column(spec) for spec in (*settings.own_fields, *EVENT_DATES.values()) if spec != PAID]
+    own = [own_column(spec) for spec in (*settings.own_fields, *EVENT_DATES.values()) if spec != PAID]
     placed = {"状态", *(column.header for column in (*_PRINTED, *_NEXT))}
     rest = [column for column in COLUMNS if column.header not in placed]
-    own = [c._replace(header=f"{c.header}（自定义）") if c.header in _READ else c for c in own]
     printed = [column._replace(is_printed=True) for column in _PRINTED]
     others = [*_NEXT, *own, *rest, FURTHER_PARTIES, _READ["状态"]._replace(header="读取情况")]
     return printed + [column._replace(is_printed=False) for column in others]

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from qiyao.contracts.finding import FINDINGS
-from qiyao.contracts.records import RECORD_TYPES, Record
+from qiyao.contracts.records import NEW, RECORD_TYPES, Record
 from qiyao.exports.cells import shown_value
 from qiyao.ledger.money.paying import HISTORY_KEY
 from qiyao.ledger.storage.decisions import HistoryRow
-from qiyao.ledger.storage.encoding import spec_for
-from qiyao.schema.specs import Spec
+from qiyao.schema.specs import Spec, spec_for
 
 _GROUPS = {FINDINGS: "检查结果", HISTORY_KEY: "付款记录"}
 _ACTIONS = {
@@ -44,6 +43,8 @@ def shown_change(row: HistoryRow) -> ShownChange:
         return shown_record(kind, state) if kind and state else state or ""
 
     name = _GROUPS.get(group) or (kind.chinese if kind else spec_for(row.key).chinese)
+    if kind and row.key == f"{group}/{NEW}":
+        name += "没有遗漏"
     return ShownChange(row.key, name, _ACTIONS[row.action], shown(row.before), shown(row.after), row.who, row.at)
 
 

@@ -55,6 +55,7 @@ class Ledger(MoneyMethods, PartyMethods):
     def add_sources(self, found: Iterable[Source], reader: Reader) -> Iterator[Added]:
         with file.explaining_database_errors(self.path):
             yield from adding.add(self._connection, found, reader)
+        self._fill_columns()  # in case that was cut short
 
     def reread(self, ids: Iterable[int] | None = None, *, model: Location | None = None, jobs: int = 1) -> list[Added]:
         """Read stored files again. By default, those that another release or model read, or that were read in part."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from qiyao.errors import ConflictError, InvalidValueError
+from qiyao.ledger import named_columns
 from qiyao.ledger.storage import contracts, own_columns, settings
 from qiyao.ledger.storage.connection import Connection
 from qiyao.ledger.storage.settings import PAID, Settings
@@ -21,6 +22,8 @@ class SettingsEdit:
         "rename_column",
         "retype_column",
         "remove_column",
+        "read_column",
+        "stop_reading_column",
         "add_alias",
         "remove_alias",
     ]
@@ -48,10 +51,18 @@ def prepare(connection: Connection, edit: SettingsEdit) -> dict[str, Any]:
             return {"columns": [*now.columns, name], "column_types": now.column_types | {name: value or "text"}}
         case "remove_column":
             return {"columns": [other for other in now.columns if other != name]}
+    return _edit_column(connection, now, edit.action, name, value)
+
+
+def _edit_column(connection: Connection, now: Settings, action: str, name: str, value: str) -> dict[str, Any]:
     if name not in now.columns:
         raise ConflictError(f"“{name}”这一列已经被别人改名或去掉了")
-    if edit.action == "retype_column":
+    if action == "retype_column":
         return {"column_types": now.column_types | {name: value}}
+    if action == "read_column":
+        return {"read_columns": [*now.read_columns, name]}
+    if action == "stop_reading_column":
+        return {"read_columns": [other for other in now.read_columns if other != name]}
     return _rename_column(connection, now, name, _unused(value, now))
 
 
@@ -72,10 +83,13 @@ def _rename_column(connection: Connection, now: Settings, old: str, new: str) ->
         raise InvalidValueError(f"“{PAID.label}”是付款记录的合计，不能改名，别的列也不能改成这个名字")
     if contracts.having_field(connection, own_key(new)):
         raise InvalidValueError(f"以前有过“{new}”这一列，填过的内容还在。请另取一个名字，或者把那一列加回来")
+    if old in now.read_columns:  # it is read again by its new name
+        named_columns.forget(connection, [old], now)
     if own_columns.is_read_by_model(connection, own_key(old)):
         raise InvalidValueError(f"“{old}”是模型读出的一列，名字由模型决定，不能在这里改")
     own_columns.rename(connection, own_key(old), own_key(new))
     types = {name: kind for name, kind in now.column_types.items() if name not in (old, new)}
     if old in now.column_types:
         types[new] = now.column_types[old]
-    return {"columns": [new if name == old else name for name in now.columns], "column_types": types}
+    columns, read = ([new if name == old else name for name in names] for names in (now.columns, now.read_columns))
+    return {"columns": columns, "read_columns": read, "column_types": types}

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from qiyao.contracts.decisions import apply_decisions
-from qiyao.contracts.records import RECORD_TYPES
+from qiyao.contracts.records import NEW, RECORD_TYPES
 from qiyao.errors import InvalidValueError, NotFoundError
 from qiyao.ledger import editing
-from qiyao.ledger.editing import NEW, Decision
+from qiyao.ledger.editing import Decision
 from qiyao.ledger.entry import load_stored
 from qiyao.ledger.refresh import refresh
 from qiyao.ledger.storage import contracts, decisions, settings

@@ -300,3 +300,8 @@ SPECS = {
     **EVENT_DATES,
 }
 """Every field of ours that a contract has one of, by its label."""
+
+
+def spec_for(key: str) -> Spec:
+    """A user's own field is taken as text, as it is stored."""
+    return SPECS.get(key) or own_spec(key.removeprefix(own_key("")))

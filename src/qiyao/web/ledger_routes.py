@@ -33,6 +33,7 @@ class SettingsChange(schemas.Schema):
     columns: list[str] | None = None
     aliases: dict[str, str] | None = None
     column_types: dict[str, str] | None = None
+    read_columns: list[str] | None = None
 
 
 @router.get("/settings")
@@ -43,7 +44,7 @@ def settings(ledger: LedgerOf) -> Settings:
 
 @router.put("/settings", status_code=204)
 def change_settings(change: SettingsChange, ledger: LedgerOf) -> None:
-    """去掉一个自定义列只是不再显示它，填过的内容还在。"""
+    """新的自定义列会按名字从每份合同里读出，除非 `read_columns` 里没有它。去掉一列只是不再显示它，填过的内容还在。"""
     ledger.configure(**change.model_dump(exclude_none=True))
 
 

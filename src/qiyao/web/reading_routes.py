@@ -1,8 +1,11 @@
 """Endpoints that read what they are sent, and keep nothing."""
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, HTTPException, Query, Request, Response
 
 from qiyao.batch.sources import Source
+from qiyao.contracts.by_name.names import checked_names
 from qiyao.contracts.comparison import Change, compare
 from qiyao.contracts.contract import Contract
 from qiyao.news.finder import events_many
@@ -14,6 +17,9 @@ from qiyao.web.uploads import FILE_BODY, Uploads, form_body, sources_of
 router = APIRouter(prefix="/api", tags=["读取"])
 _VERSIONS = ("before", "after")
 VERSIONS_BODY = form_body(*_VERSIONS)
+FieldNames = Annotated[
+    list[str], Query(default_factory=list, description="再按名字查找一项，如 交货地点。可以多次给出")
+]
 
 
 class Changes(schemas.Schema):
@@ -27,9 +33,10 @@ def health(request: Request) -> schemas.Health:
 
 
 @router.post("/extract", openapi_extra=FILE_BODY, response_model=schemas.Contracts)
-def extract(uploads: Uploads, pool: PoolOf, omit: Omit) -> Response:
+def extract(uploads: Uploads, pool: PoolOf, omit: Omit, field: FieldNames) -> Response:
     """读取上传的文件。`contracts` 里每份合同一条记录，与 `qiyao extract --format jsonl` 相同。"""
-    return as_json({"contracts": [contract_json(contract, omit) for contract in pool.extract(sources_of(uploads))]})
+    contracts = pool.extract(sources_of(uploads), checked_names(field))
+    return as_json({"contracts": [contract_json(contract, omit) for contract in contracts]})
 
 
 @router.post("/compare", openapi_extra=VERSIONS_BODY, response_model=Changes)

@@ -4,13 +4,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.field import Field
+from qiyao.contracts.field import Field, Span
 from qiyao.contracts.finding import SEVERITIES, Finding
 from qiyao.contracts.labels import chinese_name
-from qiyao.contracts.records import RECORD_TYPES, Item, Payment, Record
+from qiyao.contracts.records import NEW, RECORD_TYPES, Item, Payment, Record
 from qiyao.document import Box
 from qiyao.exports.cells import cell_of, part_cell, shown_value
-from qiyao.ledger.editing import NEW
 from qiyao.ledger.entry import Entry
 from qiyao.ledger.history import ShownChange, shown_change, shown_record
 from qiyao.ledger.ledger import Ledger
@@ -28,6 +27,7 @@ _HEADINGS = {
 _OTHER_HEADING = "其他约定"
 _ENTERED_GROUPS = "performance", "own"
 _COMMON_RECORDS = Item, Payment
+_LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class Row:
     kind: Literal["field", "record", "removed", "adder"] = "field"
     """A `record` is an item, a payment or the like. An `adder` has the parts of a record that a person may add."""
     doubtful: bool = False
+    missed: str = ""
+    """The words that seem to state it, where nothing was read from them."""
     decided: bool = False
     corrected: bool = False
     is_read: bool = True
@@ -175,7 +177,7 @@ def _field_row(spec: Spec, entry: Entry) -> Row:
     inferred = {"standing": entry.standing, "parent": entry.parent}.get(spec.key)
     is_read = spec.group not in _ENTERED_GROUPS or any(field.origin != "person" or field.doubtful for field in fields)
     is_decided = spec.key in entry.decided
-    return replace(
+    row = replace(
         row,
         value=row.value or shown_value(spec, inferred),
         decided=is_decided,
@@ -183,23 +185,37 @@ def _field_row(spec: Spec, entry: Entry) -> Row:
         is_read=is_read,
         is_optional=is_read and not fields and not is_decided,
     )
+    return _with_misses(row, entry.missed(spec.key), entry)
+
+
+def _with_misses(row: Row, misses: list[Span], entry: Entry) -> Row:
+    if not misses:
+        return row
+    quoted = " ".join(misses[0].text.split())[:_LONGEST_QUOTE]
+    more = f" 等 {len(misses)} 处" if len(misses) > 1 else ""
+    places = text_places(entry, *((miss.start, miss.end) for miss in misses))
+    missed = f"“{quoted}”{more}"
+    return replace(row, doubtful=True, missed=missed, is_read=True, is_optional=False, places=places)
 
 
 def _record_rows(kind: type[Record], entry: Entry) -> list[Row]:
     """The records, then those that a person removed, then a row to add one."""
     records = [record for record in entry.records if record.group == kind.group]
     rows = [_record_row(record, number, entry) for number, record in enumerate(records, 1)]
-    kept = {record.key for record in records}
+    adder_key = f"{kind.group}/{NEW}"
+    kept = {adder_key, *(record.key for record in records)}
     removed = [key for key in entry.decided if key.startswith(f"{kind.group}/") and key not in kept]
     adder = Row(
-        f"{kind.group}/{NEW}",
+        adder_key,
         f"添加{kind.chinese}",
         "",
         "adder",
+        decided=adder_key in entry.decided,
         is_read=False,
         is_optional=not records and kind not in _COMMON_RECORDS,
-        parts=[_editable(f"{kind.group}/{NEW}/{label}", spec, [], entry) for label, spec in kind.parts.items()],
+        parts=[_editable(f"{adder_key}/{label}", spec, [], entry) for label, spec in kind.parts.items()],
     )
+    adder = _with_misses(adder, entry.missed(kind.group), entry)
     return [*rows, *(Row(key, kind.chinese, "已删除的一行", "removed", decided=True) for key in removed), adder]
 
 

@@ -114,6 +114,7 @@ class Contract(Schema):
     rises: list[RiseSchema]  # type: ignore[valid-type]
     penalties: list[PenaltySchema]  # type: ignore[valid-type]
     attributes: list[AttributeSchema]  # type: ignore[valid-type]
+    misses: list[Span] = About(description="原文像是写了、却没有读出的地方。label 是字段，或 items、payments")
     findings: list[Finding]
     trace: list[str] = About([], description="qiyao 自己出错时的出错位置，不含合同内容")
 

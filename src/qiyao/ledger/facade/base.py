@@ -1,6 +1,6 @@
 """The open file, its transactions and its settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -8,9 +8,10 @@ from typing import Any, Self
 
 from qiyao.batch.api import Location
 from qiyao.batch.sources import is_among
+from qiyao.contracts.by_name.names import checked_names
 from qiyao.contracts.review.rules_file import parse_rules, rules_text
 from qiyao.errors import InvalidValueError, LedgerError
-from qiyao.ledger import settings_edits
+from qiyao.ledger import named_columns, settings_edits
 from qiyao.ledger.counterparties import regroup
 from qiyao.ledger.filtering import resolved
 from qiyao.ledger.findings import record_all_findings
@@ -64,14 +65,31 @@ class OpenLedger:
             return settings.load(connection)
 
     def configure(self, **changes: Any) -> None:
-        """Set any of `our_names`, `columns`, `column_types`, `aliases` and `review_rules`."""
+        """Set any of `our_names`, `columns`, `column_types`, `read_columns`, `aliases` and `review_rules`.
+
+        A new column is read from the contracts by its name, unless `read_columns` is given without it.
+        """
         with self._writing() as connection:
             self._configure(connection, changes)
+        self._fill_columns()
+
+    def read_columns(self, names: str | Iterable[str]) -> None:
+        """Have these columns, and read them by their names from every contract, now and as more are added."""
+        with self._writing() as connection:
+            now, wanted = settings.load(connection), checked_names(names)
+            columns = list(dict.fromkeys([*now.columns, *wanted]))
+            self._configure(connection, {"columns": columns, "read_columns": [*now.read_columns, *wanted]})
+        self._fill_columns()
+
+    def _fill_columns(self) -> None:
+        with file.explaining_database_errors(self.path):
+            named_columns.fill(self._connection)
 
     def edit_settings(self, edit: SettingsEdit) -> None:
         """Change one entry, and leave the others as they are now."""
         with self._writing() as connection:
             self._configure(connection, settings_edits.prepare(connection, edit))
+        self._fill_columns()
 
     def set_rules(self, path: Location | None, *, name: str = "") -> None:
         """Keep a company's rules file, and review every contract by it. None removes it, and what it found.
@@ -83,12 +101,14 @@ class OpenLedger:
     def _configure(self, connection: file.Connection, changes: dict[str, Any]) -> None:
         old = settings.load(connection)
         new = replace(old, **changes)
-        if isinstance(new.our_names, str) or isinstance(new.columns, str):
-            raise InvalidValueError("our_names 和 columns 要给列表，而不是一个字符串")
+        if any(isinstance(names, str) for names in (new.our_names, new.columns, new.read_columns)):
+            raise InvalidValueError("our_names、columns 和 read_columns 要给列表，而不是一个字符串")
         if unknown := set(new.column_types.values()) - set(OWN_TYPES):
             raise InvalidValueError(f"没有 {'、'.join(unknown)} 这种列类型。可以用：{'、'.join(OWN_TYPES)}")
         parse_rules(new.review_rules or "")  # raises at a mistake
+        new = named_columns.with_read_columns(old, new, is_told="read_columns" in changes)
         settings.save(connection, new)
+        named_columns.forget(connection, [name for name in old.read_columns if name not in new.read_columns], new)
         for spec in set(old.own_fields) ^ set(new.own_fields):
             for id in contracts.having_field(connection, spec.key):
                 refresh(connection, id, new)

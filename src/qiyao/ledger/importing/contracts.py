@@ -22,10 +22,9 @@ from qiyao.ledger.overview import DIRECTIONS
 from qiyao.ledger.refresh import refresh
 from qiyao.ledger.storage import contracts, decisions, filings, settings, sources
 from qiyao.ledger.storage.connection import Connection
-from qiyao.ledger.storage.encoding import spec_for
 from qiyao.ledger.storage.settings import PAID, Settings
 from qiyao.ledger.typed_values import from_typing
-from qiyao.schema.specs import EVENT_DATES, own_key
+from qiyao.schema.specs import EVENT_DATES, own_key, spec_for
 
 
 def import_contracts(

@@ -22,10 +22,10 @@ from qiyao.contracts.prose import Reading
 from qiyao.document import bare
 from qiyao.ledger.storage import alerts, contracts, decisions, payments, settings
 from qiyao.ledger.storage.connection import Connection
-from qiyao.ledger.storage.encoding import decode_reading, spec_for, to_text
+from qiyao.ledger.storage.encoding import decode_reading, to_text
 from qiyao.ledger.storage.settings import PAID
 from qiyao.news.types import severity_of
-from qiyao.schema.specs import TERMS
+from qiyao.schema.specs import TERMS, spec_for
 from qiyao.schema.types import Code, Words
 
 _DERIVED = "summaries", "accounts", "dues", "texts"

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from qiyao.contracts.decisions import Decisions
 from qiyao.contracts.field import Field
-from qiyao.contracts.finding import FINDINGS
 from qiyao.contracts.records import RECORD_TYPES, Record
 from qiyao.document import Document
 from qiyao.ledger.storage import encoding
@@ -28,7 +27,7 @@ def load(connection: Connection, id: int, document: Document) -> Decisions:
         "SELECT key, action, content FROM decisions WHERE contract = ?", [id]
     ):
         group, content = key.partition("/")[0], json.loads(stored)
-        if group == FINDINGS:
+        if action == "dismiss":
             decisions.dismissed.add(key)
         elif group in RECORD_TYPES:
             record = encoding.decode_decided_record(group, content, document)

@@ -11,7 +11,7 @@ from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import Field, Span
 from qiyao.contracts.records import RECORD_TYPES, Record
 from qiyao.document import Cell, Document, Erasure
-from qiyao.schema.specs import SPECS, Spec, own_key, own_spec
+from qiyao.schema.specs import Spec, spec_for
 from qiyao.schema.types import json_value
 
 Json = dict[str, Any]
@@ -39,11 +39,6 @@ def to_text(content: Any) -> str:
     return storable(json.dumps(content, ensure_ascii=False, separators=(",", ":")))
 
 
-def spec_for(key: str) -> Spec:
-    """A user's own field is stored as text."""
-    return SPECS.get(key) or own_spec(key.removeprefix(own_key("")))
-
-
 def encode_reading(contract: Contract) -> tuple[str, str, bytes | None]:
     """The text, the JSON and the glyphs."""
     document = contract.document
@@ -56,6 +51,7 @@ def encode_reading(contract: Contract) -> tuple[str, str, bytes | None]:
         "records": [[record.group, _encode_record(record)] for record in contract.records],
         "elements": [[span.label, span.start, span.end, span.score] for span in contract.elements],
         "clauses": [[span.label, span.start, span.end, span.score] for span in contract.clauses],
+        "misses": [[span.label, span.start, span.end, span.score] for span in contract.misses],
         "has_revisions": document.has_revisions,
         "tables": document.tables,
         "erasures": document.erasures,
@@ -85,6 +81,7 @@ def decode_reading(text: str, stored: str, glyphs: bytes | None) -> Contract:
         tuple(_decode_record(group, record, document) for group, record in content["records"]),
         tuple(Span.within(document, *span) for span in content["elements"]),
         tuple(Span.within(document, *span) for span in content["clauses"]),
+        tuple(Span.within(document, *span) for span in content.get("misses", ())),
     )
 
 

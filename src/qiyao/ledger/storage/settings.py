@@ -23,6 +23,10 @@ class Settings:
     """From a name in the news to a party's full name."""
     column_types: dict[str, str] = field(default_factory=dict)
     """Of the columns that are not text."""
+    read_columns: list[str] = field(default_factory=list)
+    """Those of the columns that are read from each contract by their names."""
+    unfilled_after: dict[str, int] = field(default_factory=dict)
+    """For such a column that is still being filled, the last contract that has been read for it."""
     review_rules: str | None = None
     """The text of the company's rules file. Without one, contracts are checked and not reviewed."""
 

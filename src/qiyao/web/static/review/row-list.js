@@ -83,7 +83,7 @@ export class RowList extends EventTarget {
     if (!row) return;
     const isSaving = session.pending.includes(row.key);
     const isBlank = row.kind === "field" && !row.value && !row.doubtful && !row.decided;
-    if (!isSaving && (!row.is_read || isBlank || session.drafts.get(row.key))) return this.edit();
+    if (!isSaving && (!row.is_read || isBlank || row.missed || session.drafts.get(row.key))) return this.edit();
     if (!isSaving && needsConfirming(row)) session.decide(row, "confirm");
     this.step(1);
   }
@@ -131,10 +131,11 @@ export class RowList extends EventTarget {
     this.choose(row.key);
   }
 
-  /** What Delete does: clear a value, remove a record, or dismiss a finding. */
+  /** What Delete does: clear a value, remove a record, dismiss a finding, or say that nothing was missed. */
   clear() {
     const { row, session } = this;
-    if (row?.kind === "field" && row.value) session.decide(row, "correct");
+    if (row?.missed) session.decide(row, "confirm");
+    else if (row?.kind === "field" && row.value) session.decide(row, "correct");
     else if (row?.kind === "record") session.decide(row, "remove");
     else if (row?.kind === "finding" && !row.decided) session.decide(row, "dismiss");
   }

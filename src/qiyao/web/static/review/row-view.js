@@ -110,8 +110,10 @@ export class RowView {
           [true, "放弃", () => list.discard()],
         ]
       : [
+          [row.missed, row.kind === "adder" ? "添加" : "填写", () => list.edit()],
+          [row.missed, row.kind === "adder" ? "没有遗漏" : "确实没有", () => list.clear()],
           [needsConfirming(row), "确认", () => list.confirm()],
-          [["field", "record"].includes(row.kind), "修改", () => list.edit()],
+          [["field", "record"].includes(row.kind) && !row.missed, "修改", () => list.edit()],
           [row.kind === "record", "删除", () => list.clear()],
           [row.kind === "finding" && !row.decided, "忽略", () => list.clear()],
           [canUndo(row), row.kind === "field" || row.kind === "record" ? "撤销" : "恢复", () => list.undo()],
@@ -124,7 +126,7 @@ export class RowView {
 /** @param {Row} row */
 export function needsConfirming(row) {
   const isValue = ["field", "record"].includes(row.kind) && row.is_read && (row.value !== "" || row.doubtful);
-  return isValue && (row.doubtful || !row.decided);
+  return isValue && !row.missed && (row.doubtful || !row.decided);
 }
 
 /**
@@ -144,6 +146,7 @@ function shownValue(row, { parent_title }) {
     const stated = row.parts.filter((part) => part.value);
     return stated.map((part) => h("span.pair", h("small", part.name), " ", withCurrency(part)));
   }
+  if (row.missed) return [h("span.blank", "没有读出"), h("small", `原文有${row.missed}`)];
   if (row.finding) return [row.value, row.finding.provision && h("small", row.finding.provision)];
   if (row.type === "contract" && row.value)
     return h("a", { href: `#review/${row.value}` }, `第 ${row.value} 号 ${parent_title}`);

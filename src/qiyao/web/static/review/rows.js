@@ -55,6 +55,7 @@ function findingRow(finding) {
     decided: finding.dismissed,
     places: finding.places,
     doubtful: false,
+    missed: "",
     corrected: false,
     is_read: true,
     is_optional: false,

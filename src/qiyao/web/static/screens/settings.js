@@ -14,6 +14,7 @@ import { reviewRulesCard } from "./review-rules.js";
 
 const PAID = "已付";
 const COLUMN_TYPES = { text: "文字", amount: "金额", number: "数字", rate: "比例", date: "日期", yes_no: "是否" };
+const COLUMN_SOURCES = { read: "从合同里读", typed: "人工填写" };
 
 export async function settingsScreen() {
   const [names, columns, aliases] = [h("ul.entries"), h("ul.entries"), h("ul.entries")];
@@ -25,7 +26,9 @@ export async function settingsScreen() {
     );
     fill(
       columns,
-      settings.columns.map((name) => column(name, settings.column_types[name] ?? "text", edit)),
+      settings.columns.map((name) =>
+        column(name, settings.column_types[name] ?? "text", settings.read_columns.includes(name), edit),
+      ),
     );
     fill(
       aliases,
@@ -58,7 +61,10 @@ export async function settingsScreen() {
           addingForm([textInput("我方的全称")], (name) => edit("add_our_name", name)),
         ),
         card(
-          { title: "自定义列", about: "在每份合同里填写，可以在台账里显示和筛选。去掉一列不会删除填过的内容。" },
+          {
+            title: "自定义列",
+            about: "新的一列会按名字从每份合同里读出，合同多时要等一会儿。去掉一列不会删除填过的内容。",
+          },
           columns,
           addingForm([textInput("新列的名字"), columnType], (name, type) => edit("add_column", name, type)),
         ),
@@ -111,8 +117,8 @@ function alias(name, full, edit) {
   );
 }
 
-/** @type {(name: string, type: string, edit: Edit) => Child} */
-function column(name, type, edit) {
+/** @type {(name: string, type: string, isRead: boolean, edit: Edit) => Child} */
+function column(name, type, isRead, edit) {
   if (name === PAID) return h("li", h("span.grow", name), h("span.quiet", "付款记录的合计"));
   const rename = () => {
     const input = h("input", { value: name, required: true, maxLength: 200 });
@@ -129,6 +135,10 @@ function column(name, type, edit) {
     "li",
     h("span.grow", name),
     select(`${name}的类型`, COLUMN_TYPES, type, (chosen) => edit("retype_column", name, chosen)),
+    type !== "yes_no" &&
+      select(`${name}的来源`, COLUMN_SOURCES, isRead ? "read" : "typed", (chosen) =>
+        edit(chosen === "read" ? "read_column" : "stop_reading_column", name),
+      ),
     button("改名", rename, "small"),
     button("去掉", () => edit("remove_column", name), "small"),
   );

@@ -1,0 +1,1 @@
+"""Train the network that reads a field by its name."""
