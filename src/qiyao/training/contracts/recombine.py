@@ -33,6 +33,8 @@ _UNKNOWN_ROLES = [
 """No rule knows these, so the network must tell from the wording who pays."""
 
 _ORDINAL = re.compile(r"(?<![甲、/])[甲乙](?=\s*方)")
+_PARTY_WORD = re.compile(r"甲、?乙[双两]?方|([甲乙])[ 　]*方")
+_HEAD = 300  # characters
 _SECTION = re.compile(r"^[ 　]*(?:第[一二三四五六七八九十]+条|[一二三四五六七八九十]+、)[ 　、]*", re.MULTILINE)
 _HEADING = re.compile(r"[^\W\d][^\s，。；：:]{1,14}(?:[：:]\s*|\s+)")
 
@@ -63,8 +65,21 @@ def use_role_words(example: Example, random: Random) -> Example:
         return example
     example = swap_parties(example) if example.buyer == "B" else example
     roles = dict(zip("甲乙", random.choice(ROLE_PAIRS + _UNKNOWN_ROLES), strict=True))
-    words = re.finditer(r"甲、?乙[双两]?方|([甲乙])[ 　]*方", example.text)
+    words = _PARTY_WORD.finditer(example.text)
     return example.edited(Edit(*word.span(), roles.get(word[1], "双方")) for word in words)
+
+
+def declare_role_words(example: Example, random: Random) -> Example:
+    """`甲方（供方）` once, and 供方 from there on. Party A may then be the side that is paid."""
+    headings = [re.search(f"{ordinal}方(?=[：:])", example.text[:_HEAD]) for ordinal in "甲乙"]
+    if not example.buyer or not all(headings):
+        return example
+    roles = dict(zip("甲乙" if example.buyer == "A" else "乙甲", random.choice(ROLE_PAIRS), strict=True))
+    declared = {heading.start() for heading in headings if heading}
+    return example.edited(
+        Edit(*word.span(), f"{word[0]}（{roles[word[1]]}）" if word.start() in declared else roles.get(word[1], "双方"))
+        for word in _PARTY_WORD.finditer(example.text)
+    )
 
 
 def _standalone_clauses(example: Example) -> list[Mark]:
