@@ -15,7 +15,7 @@ from qiyao.contracts.decisions import in_table_order
 from qiyao.contracts.elements.buyer import find_buyer
 from qiyao.contracts.elements.choosing import choose_fields
 from qiyao.contracts.elements.mending import mended
-from qiyao.contracts.elements.outsiders import assign_outsiders, is_outsider
+from qiyao.contracts.elements.outsiders import assign_outsiders, is_outsider, with_outsiders_settled
 from qiyao.contracts.elements.owners import assign_parties
 from qiyao.contracts.faults import with_fault
 from qiyao.contracts.field import UNSURE, Span
@@ -93,8 +93,8 @@ class Extractor:
     def _with_fields(self, contract: Contract, own: Spans, of_deal: Spans, party_names: PartyNames) -> Contract:
         """The further parties come from the model that reads the deal."""
         document, view = contract.document, contract.document.view
-        mentions = mended(_trimmed(own.get("elements", []), view), view.text)
-        details = mended(_trimmed(list(filter(is_outsider, of_deal.get("elements", []))), view), view.text)
+        mentions = _mentions(own, view)
+        details = list(filter(is_outsider, mentions if of_deal == own else _mentions(of_deal, view)))
         owned = assign_parties([m for m in mentions if not is_outsider(m)], view.text, party_names)
         owned = sorted(owned + assign_outsiders(details, owned, view.text), key=lambda span: (span.start, -span.end))
         elements = [_placed(mention, document) for mention in owned]
@@ -104,6 +104,10 @@ class Extractor:
         buyer = find_buyer(party_names, {span.label for span in elements + clauses})
         values = in_table_order([*fields, buyer] if buyer else fields)
         return replace(contract, values=values, elements=tuple(elements), clauses=tuple(clauses))
+
+
+def _mentions(spans: Spans, view: View) -> list[Prediction]:
+    return with_outsiders_settled(mended(_trimmed(spans.get("elements", []), view), view.text), view.text)
 
 
 def _trimmed(predictions: list[Prediction], view: View) -> list[Prediction]:

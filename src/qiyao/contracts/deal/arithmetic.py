@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from qiyao.contracts.deal.found import LIKELY, Draft, Found, part_name
 from qiyao.contracts.deal.parsing import number_of
@@ -18,6 +18,7 @@ Triple = tuple[Prediction, ...]
 _NUMBER = re.compile(rf"(?<![0-9A-Z.])(?:{NUMBER})(?![0-9%])")
 _JAMMED = re.compile(r"[1-9][0-9,.]{6,28}")
 _ROW_END = re.compile("[\n。;]|$")
+_TAX_RATES = {Decimal(percent) / 100 for percent in (1, 3, 5, 6, 9, 10, 11, 13, 16, 17)}
 _HEADING_REACH = 600
 _REACH, _MOST_NUMBERS = 60, 8  # characters after a row's last part; numbers in a row
 
@@ -46,6 +47,22 @@ def with_figures_settled(draft: Draft, limit: int, found: Found) -> Draft:
     name = draft.parts.get("name")
     parts, last = draft.parts | dict(zip(FIGURES, best, strict=True)), max(figure.end for figure in best)
     return replace(draft, end=max(draft.end, last), parts=parts, certainty=LIKELY * (name.edges if name else 1))
+
+
+def with_tax_included(draft: Draft, found: Found) -> Draft:
+    """Where a row gives its price and amount both net and gross, the gross ones count."""
+    quantity, price, amount = (number_of(found.text(draft.parts.get(name))) for name in FIGURES)
+    if not (price and multiplies(quantity, price, amount)):
+        return draft
+    row_end = _ROW_END.search(found.view.text, draft.end, draft.end + _REACH)
+    places = _NUMBER.finditer(found.view.text, draft.start, row_end.start() if row_end else draft.end)
+    numbers = {number_of(number[0]): number.span() for number in places}
+    for gross_price, gross_amount in permutations(filter(None, numbers), 2):
+        if round(gross_price / price - 1, 3) in _TAX_RATES and multiplies(quantity, gross_price, gross_amount):
+            gross = {"unit_price": numbers[gross_price], "amount": numbers[gross_amount]}
+            parts = draft.parts | {name: _unmarked(name, *place) for name, place in gross.items()}
+            return replace(draft, end=max(draft.end, gross["amount"][1]), parts=parts)
+    return draft
 
 
 def _parted(start: int, end: int, found: Found) -> Iterator[Triple]:

@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from math import prod
 from typing import Any, TypeVar
 
 from qiyao.contracts.calibration import Calibration, curve_of
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.deal.labels import TASKS, WORDING
+from qiyao.contracts.deal.labels import DOCUMENT, TASKS, WORDING
 from qiyao.contracts.field import Field, Span, nowhere
 from qiyao.contracts.records import Record
 from qiyao.runtime import Prediction
@@ -71,6 +72,7 @@ class Found:
         starts = {span.start for span in every if span.score > LIKELY}
         ends = {span.end for span in every if span.score > LIKELY}
         seams = starts & ends
+        self._states_a_deal = prod(1 - span.classes.get("type:other", 0) for span in spans.get(DOCUMENT, ()))
         for span in sorted(every, key=lambda span: (span.start, -span.score)):
             self._by_record[span.label.partition(".")[0]].append(self._with_whole_numbers(span, seams))
 
@@ -138,9 +140,9 @@ class Found:
         return self.words(span).currency or self.contract.value("currency") or (total and total.currency) or "CNY"
 
     def evidence(self, start: int, end: int, certainty: float, curve: str) -> Span:
-        """Its score is calibrated by the named curve, and falls where OCR was unsure."""
+        """Its score is calibrated by the named curve. It falls where OCR was unsure, and in minutes or a letter."""
         document, place = self.contract.document, self.view.to_original(start, end)
-        score = min(self._calibration(certainty, curve), round(document.confidence(*place), 3))
+        score = min(self._calibration(certainty * self._states_a_deal, curve), round(document.confidence(*place), 3))
         return Span.within(document, "", *place, score)
 
     def field(self, label: str, value: Any, span: Prediction, certainty: float, **more: Any) -> Field[Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from qiyao.contracts.deal.arithmetic import FIGURES, MYRIAD, multiplies, with_figures_settled
+from qiyao.contracts.deal.arithmetic import FIGURES, MYRIAD, multiplies, with_figures_settled, with_tax_included
 from qiyao.contracts.deal.found import LEAST_CERTAINTY, LIKELY, Draft, Found, part_name
 from qiyao.contracts.deal.parsing import number_of, share_of, sum_of
 from qiyao.contracts.records import Item
@@ -22,6 +22,7 @@ def find_items(found: Found) -> list[Item]:
     drafts = list(_drafts(found))
     limits = [*(draft.parts.get("name", draft).start for draft in drafts[1:]), len(found.view.text)]
     drafts = [with_figures_settled(draft, limit, found) for draft, limit in zip(drafts, limits, strict=False)]
+    drafts = [with_tax_included(draft, found) for draft in drafts if not _is_discount(draft, found)]
     rows = [(draft, _values(draft, found)) for draft in _named(drafts, found) if draft.certainty > LEAST_CERTAINTY]
     rows = [(draft, values) for draft, values in rows if any(values[name] is not None for name in FIGURES)]
     total = found.contract.total
@@ -45,6 +46,14 @@ def _drafts(found: Found) -> Iterator[Draft]:
         if name := _name_cell(draft, found):
             draft = replace(draft, start=min(draft.start, name.start), parts=draft.parts | {"name": name})
         yield draft
+
+
+def _is_discount(draft: Draft, found: Found) -> bool:
+    """Its amount is negative: `-2000` in a cell of its own."""
+    amount = draft.parts.get("amount") or draft.parts.get("unit_price")
+    return amount is not None and bool(
+        re.search(r"\t¥?-", found.view.text[max(amount.start - 3, 0) : amount.start + 1])
+    )
 
 
 def _name_cell(draft: Draft, found: Found) -> Prediction | None:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from itertools import pairwise
 from math import prod
 from typing import Any
 
@@ -18,7 +19,9 @@ from qiyao.runtime import Prediction
 Values = dict[str, Any]
 
 _EITHER_EVENT = re.compile("以[^,。;]{0,4}[先后早晚][到至达发者]|孰[先后早晚]|先到者?为准")  # 以先到为准
+_NAMES_DEPOSIT, _PAYS_DEPOSIT = re.compile("(?<![除减含的])定金"), re.compile("(?<!已)(?<!已支)[付交]定金")
 _SCHEDULE_REACH = 120  # characters between two payments of one schedule
+_SCHEDULE_GAP = 250  # characters after which a payment belongs to another part of the document
 _SHARED_REACH = 300
 _WHEN, _HOW_MUCH = {"event", "delay", "date", "day"}, {"share", "amount", "rest", "whole"}
 _DOUBT = 0.8  # the share of a certainty that each doubt leaves
@@ -29,16 +32,35 @@ def find_payments(found: Found) -> list[Payment]:
     wordings = _joined(found.likely("pay.text"), found)
     pairs = zip(_drafts(wordings, found), wordings, strict=True)
     kept = [(draft, wording) for draft, wording in pairs if draft.certainty > LEAST_CERTAINTY]
-    drafts, wordings = [draft for draft, _ in kept], [wording for _, wording in kept]
-    rows = [_values(draft, wording, found) for draft, wording in zip(drafts, wordings, strict=True)]
+    schedule = _first_schedule([wording for _, wording in kept])
+    rows, is_complete = _settled(kept[:schedule], found)
+    if is_complete:  # later shares are an annex's or a restatement's, and a sentence with no money is no payment
+        later = [pair for pair in kept[schedule:] if pair[0].parts.keys() & {"amount", "share_of_work", "every"}]
+        later = [(draft, wording) for draft, wording in later if "share" not in draft.parts]
+        kept, rows = kept[:schedule] + later, rows + [_values(*pair, found) for pair in later]
+    else:
+        (rows, is_complete), schedule = _settled(kept, found), len(kept)
+    payments = []
+    for id, ((draft, _), row) in enumerate(zip(kept, rows, strict=True), 1):
+        adds_up = is_complete and id <= schedule
+        payment = found.record(Payment, id, _doubted(draft, row, len(rows) > 1 and not adds_up), row, adds_up)
+        payments.append(_shaded_if_either(payment, draft, found))
+    return payments
+
+
+def _first_schedule(wordings: list[Prediction]) -> int:
+    """How many of the payments stand together from the first on."""
+    gaps = (later.start - earlier.end for earlier, later in pairwise(wordings))
+    return next((count for count, gap in enumerate(gaps, 1) if gap > _SCHEDULE_GAP), len(wordings))
+
+
+def _settled(pairs: list[tuple[Draft, Prediction]], found: Found) -> tuple[list[Values], bool]:
+    """The values of one schedule's payments, and whether they make up the price."""
+    drafts, wordings = [draft for draft, _ in pairs], [wording for _, wording in pairs]
+    rows = [_values(draft, wording, found) for draft, wording in pairs]
     _settle_shares(rows, drafts, wordings, found)
     _settle_kinds(rows, wordings, found)
-    is_complete = _is_complete(rows, found)
-    drafts = [_doubted(draft, row, rows, is_complete) for draft, row in zip(drafts, rows, strict=True)]
-    return [
-        _shaded_if_either(found.record(Payment, id, draft, values, is_complete), draft, found)
-        for id, (draft, values) in enumerate(zip(drafts, rows, strict=True), 1)
-    ]
+    return rows, _is_complete(rows, found)
 
 
 def _shaded_if_either(payment: Payment, draft: Draft, found: Found) -> Payment:
@@ -154,20 +176,16 @@ def _settle_kinds(rows: list[Values], wordings: list[Prediction], found: Found) 
             row["kind"] = (
                 likeliest([wording], "kind", ruled_out=("balance", "retention", "periodic"))[0] or "instalment"
             )
-        if (
-            row is rows[0]
-            and row["kind"] != "deposit"
-            and re.search("(?<![除减含的])定金", found.text(wording))
-            and len(rows) > 1
-        ):
+        if row is rows[0] and row["kind"] == "instalment" and row["before"]:
+            row["kind"] = "advance"
+        if len(rows) > 1 and (_NAMES_DEPOSIT if row is rows[0] else _PAYS_DEPOSIT).search(found.text(wording)):
             row["kind"] = "deposit"
         if len(rows) == 1 and (row["kind"], row["trigger"]) == ("balance", "signing"):
             row["kind"] = "advance"
 
 
-def _doubted(draft: Draft, row: Values, rows: list[Values], is_complete: bool) -> Draft:
+def _doubted(draft: Draft, row: Values, is_open: bool) -> Draft:
     """Less certain in a schedule that does not add up, and with a delay of years, which may be a warranty's."""
-    is_open = len(rows) > 1 and not is_complete
     doubts = is_open + ((row["months"] or 0) >= 12) + (row["trigger"] == "other" and not row["day"])
     return replace(draft, certainty=draft.certainty * _DOUBT**doubts)
 

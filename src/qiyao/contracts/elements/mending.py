@@ -38,6 +38,8 @@ _RUNS = {
 _EMPTY_BOXES = re.compile(
     r"(?:[/×⊗X零]\s?[拾佰仟万亿]|(?<![壹贰叁肆伍陆柒捌玖拾])[佰仟万亿])(?:[\s/×⊗X零]*[拾佰仟万亿])*\s?(?=[壹贰叁肆伍陆柒捌玖])"
 )
+_NAMES = {"name", "account_name", "title"}
+_OPEN_BRACKET = re.compile(r"\s*\([^()]*$")
 _PRINTED_TWICE = re.compile(r"(.{6,}?)\s*\1")
 _NUMBERING = re.compile(r"[0-9]{1,2}[.、)]")
 
@@ -45,10 +47,18 @@ _NUMBERING = re.compile(r"[0-9]{1,2}[.、)]")
 def mended(predictions: list[Prediction], text: str) -> list[Prediction]:
     predictions = [_without_empty_boxes(p, text) if p.label == "total_in_words" else p for p in predictions]
     predictions = [_once(p, text) if p.label in ("contract_number", "title") else p for p in predictions]
+    predictions = [_with_closed_brackets(p, text) if kind_of(p.label) in _NAMES else p for p in predictions]
     starts, ends = ({(getattr(p, edge)): p.label for p in predictions} for edge in ("start", "end"))
     whole = (_whole_number(p, text, starts, ends) if kind_of(p.label) in _NUMBERS else p for p in predictions)
     distinct = {(prediction.label, prediction.start, prediction.end): prediction for prediction in whole}
     return [prediction for prediction in distinct.values() if not _is_blank(prediction, text)]
+
+
+def _with_closed_brackets(prediction: Prediction, text: str) -> Prediction:
+    """A name that stops inside a bracket takes the closing mark if that comes next, or ends before the bracket."""
+    if not (bracket := _OPEN_BRACKET.search(text, prediction.start + 1, prediction.end)):
+        return prediction
+    return replace(prediction, end=prediction.end + 1 if text.startswith(")", prediction.end) else bracket.start())
 
 
 def _once(prediction: Prediction, text: str) -> Prediction:

@@ -1,24 +1,47 @@
 """The details of a third and a fourth party. The network says that one is neither A's nor B's; order says whose."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 from qiyao.contracts.field import UNSURE
 from qiyao.contracts.labels import NEUTRAL_LABELS
 from qiyao.document import bare
 from qiyao.runtime import Prediction
-from qiyao.schema.specs import Side, party_label
+from qiyao.schema.specs import MAIN_SIDES, Side, party_label
 
 OUTSIDER = "C"
 """The network's class for any party beyond A and B."""
 _SIDES: tuple[Side, Side] = "C", "D"
 _CALLED = re.compile("([丙丁])方")
-_LEAST_SCORE = 0.6  # of a name that makes a party
+_LEAST_SCORE = 0.55  # of a name that makes a party
+_SURE_NAME = 0.8
 _KEY_REACH = 16  # characters before a name
 
 
 def is_outsider(prediction: Prediction) -> bool:
     return prediction.label in NEUTRAL_LABELS and prediction.classes.get(OUTSIDER, 0) > 0.5
+
+
+def with_outsiders_settled(predictions: list[Prediction], text: str) -> list[Prediction]:
+    """A name is a further party's everywhere or nowhere, whatever the network thought in each window.
+
+    It is if two other names remain, and either one mention says so or it is the third to stand at the head and again.
+    """
+    mentions: dict[str, list[Prediction]] = defaultdict(list)
+    for prediction in predictions:
+        if NEUTRAL_LABELS.get(prediction.label) == "name" and prediction.classes:
+            mentions[bare(text[prediction.start : prediction.end])].append(prediction)
+    names = [name for name in mentions if not any(name in other for other in mentions if other != name)]
+    odds = {name: max(m.score * m.classes.get(OUTSIDER, 0) for m in mentions[name]) for name in names}
+    repeated = [name for name in names if sum(mention.score > _SURE_NAME for mention in mentions[name]) > 1]
+    if len(repeated) == len(MAIN_SIDES) + 1 and max(odds.values()) < _LEAST_SCORE:
+        odds[repeated[-1]] = UNSURE
+    outsiders = [name for name in names if odds[name] >= _LEAST_SCORE]
+    if len(names) - len(outsiders) < len(MAIN_SIDES):
+        return predictions
+    settled = {id(m): replace(m, classes={OUTSIDER: odds[name]}) for name in outsiders for m in mentions[name]}
+    return [settled.get(id(prediction), prediction) for prediction in predictions]
 
 
 def assign_outsiders(details: list[Prediction], owned: list[Prediction], text: str) -> list[Prediction]:

@@ -22,6 +22,8 @@ _ACCOUNT_SPREAD = 24  # the most characters between two lines of one account's d
 _LONGEST_KEY = 24
 _MENTION_REACH = 160
 _PAID_INTO = re.compile("收款|[汇转打存付][入至到]")
+_INVOICING, _INVOICING_REACH = re.compile("开票|发票|税号|识别号"), 120
+_TO_PAYEE = 1.5  # log-odds: an account in nobody's block is mostly the payee's
 _IN_COLUMN, _UNDER_HEADING = 4.0, 1.0  # log-odds that the layout adds
 _SUREST = 6.0  # log-odds: no single window outweighs the rest of the document
 
@@ -53,6 +55,8 @@ def assign_parties(predictions: list[Prediction], text: str, party_names: PartyN
             block = by_key or block_at(text, layout, prediction.start)
             stated, weight = (block.party, _IN_COLUMN if block.is_column else _UNDER_HEADING) if block else (None, 0)
             leaning = max(-_SUREST, min(leaning, _SUREST)) + weight * ((stated == "A") - (stated == "B"))
+            if not block and kind_of(prediction.label) in _ACCOUNT and not _is_for_invoices(prediction.start, text):
+                leaning += _TO_PAYEE * ((party_names.buyer == "B") - (party_names.buyer == "A"))
             details.append(_Detail(prediction, kind_of(prediction.label), value, leaning, stated))
     _split_columns(details, text)
     _pool_equal_values(details)
@@ -79,11 +83,14 @@ def _is_confirmed(account: _Detail, side: Side, text: str, party_names: PartyNam
         if index and start - party_names.mentions[index - 1].end < _MENTION_REACH
         else None
     )
-    is_payee = party_names.buyer not in (None, side) and not re.search(
-        "开票|发票|税号|识别号", text[max(start - 120, 0) : start]
-    )
+    is_payee = party_names.buyer not in (None, side) and not _is_for_invoices(start, text)
     named = last is not None and last.party == side and re.search("账|卡|开票|开[立户]", text[last.end : last.end + 24])
     return bool(named or (is_payee and _PAID_INTO.search(text, max(start - _MENTION_REACH, 0), start)))
+
+
+def _is_for_invoices(start: int, text: str) -> bool:
+    """The payer gives its account with the details for invoices."""
+    return bool(_INVOICING.search(text, max(start - _INVOICING_REACH, 0), start))
 
 
 def _owned(prediction: Prediction, side: Side, certainty: float) -> Prediction:
