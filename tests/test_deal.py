@@ -228,3 +228,31 @@ def test_any_spans_give_records_that_point_inside_the_text(parts):
     contract = read(f"合同[[pay.text|付{markup}]]，[[penalty.text|罚{markup}]]")
     for record in contract.records:
         assert 0 <= record.start < record.end <= len(contract.text)
+
+
+def test_a_row_with_net_and_gross_figures_gives_the_gross():
+    row = "[[item.name|蝶阀]]\t[[item.quantity|50]]\t[[item.unit_price|200]]\t226\t[[item.amount|10000]]\t1300\t11300\n"
+    assert figures(read(row)) == [("蝶阀", 50, 226, 11_300)]
+
+
+def test_a_discount_is_no_item():
+    rows = "[[item.name|布景]]\t[[item.amount|9000]]\n[[item.name|现场优惠]]\t-[[item.amount|500]]\n"
+    assert figures(read(rows)) == [("布景", None, None, 9000)]
+
+
+@pytest.mark.parametrize(
+    ("second", "shares"), [("70%", ["0.30", "0.70", None]), ("20%", ["0.30", "0.20", "0.50", None])]
+)
+def test_shares_far_after_a_complete_schedule_are_not_this_contracts(second, shares):
+    pay = "[[pay.text kind:instalment trigger:delivery|到货付[[pay.{}|{}]]]]。".format
+    far = "其余事项从略。" * 50
+    contract = read(pay("share", "30%") + pay("share", second) + far + pay("share", "50%") + pay("amount", "800元"))
+    assert [payment.get("share") for payment in stated(contract.payments)] == shares
+
+
+def test_a_first_payment_before_delivery_is_an_advance_and_a_late_deposit_is_one_still():
+    contract = read(
+        "[[pay.text kind:instalment trigger:delivery before:yes|发货前付[[pay.share|60%]]]]。"
+        "[[pay.text kind:balance trigger:other|另交定金[[pay.amount|2000元]]]]。"
+    )
+    assert [payment.kind for payment in contract.payments] == ["advance", "deposit"]

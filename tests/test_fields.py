@@ -7,6 +7,7 @@ import pytest
 
 from qiyao.contracts.cues import PartyNames
 from qiyao.contracts.elements.mending import mended as mend
+from qiyao.contracts.elements.outsiders import is_outsider, with_outsiders_settled
 from qiyao.contracts.elements.owners import assign_parties
 from qiyao.document import View
 from qiyao.runtime import Prediction
@@ -191,3 +192,32 @@ def test_a_total_may_close_with_a_dash_or_be_continental(understand, written, va
 def test_a_number_that_is_printed_twice_is_read_once(written, number):
     (span,) = mend([predict(written, "contract_number", written)], written)
     assert written[span.start : span.end] == number
+
+
+@pytest.mark.parametrize(("lead", "side"), [("开户行及账号:", "b"), ("开票资料 账号:", "a")])
+def test_a_doubtful_account_in_no_block_is_the_payees_unless_it_is_for_invoices(lead, side):
+    text = f"甲方应向乙方支付货款。{lead}22220000"
+    (account,) = assign_parties([predict(text, "party_account_number", "22220000", 0.6)], text, PartyNames(text))
+    assert (account.label, account.score < 0.9) == (f"party_{side}_account_number", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "part", "name"),
+    [
+        ("青禾商行(个体户)", "青禾商行(个体户", "青禾商行(个体户)"),
+        ("青禾学院(后勤处代章)", "青禾学院(后勤处", "青禾学院"),
+    ],
+)
+def test_a_name_never_stops_inside_a_bracket(text, part, name):
+    (span,) = mend([predict(text, "party_name", part)], text)
+    assert text[span.start : span.end] == name
+
+
+@pytest.mark.parametrize(
+    ("names", "odds_of_last", "outsiders"),
+    [("甲乙丙丙", 0.9, "丙丙"), ("甲乙丙甲乙丙", 0.1, "丙丙"), ("甲乙丙甲乙", 0.1, ""), ("甲乙甲乙", 0.6, "乙")],
+)
+def test_a_third_name_is_a_further_party_wherever_it_stands(names, odds_of_last, outsiders):
+    odds = [0.0] * (len(names) - 1) + [odds_of_last]
+    mentions = [Prediction("party_name", at, at + 1, 0.99, {"A": 1 - c, "C": c}) for at, c in enumerate(odds)]
+    assert "".join(names[m.start] for m in with_outsiders_settled(mentions, names) if is_outsider(m)) == outsiders

@@ -23,7 +23,7 @@ _LONGEST_KEY = 24
 _MENTION_REACH = 160
 _PAID_INTO = re.compile("收款|[汇转打存付][入至到]")
 _INVOICING, _INVOICING_REACH = re.compile("开票|发票|税号|识别号"), 120
-_TO_PAYEE = 1.5  # log-odds: an account in nobody's block is mostly the payee's
+_TO_PAYEE = 1.5  # log-odds: a doubtful account in nobody's block is mostly the payee's
 _IN_COLUMN, _UNDER_HEADING = 4.0, 1.0  # log-odds that the layout adds
 _SUREST = 6.0  # log-odds: no single window outweighs the rest of the document
 
@@ -55,7 +55,8 @@ def assign_parties(predictions: list[Prediction], text: str, party_names: PartyN
             block = by_key or block_at(text, layout, prediction.start)
             stated, weight = (block.party, _IN_COLUMN if block.is_column else _UNDER_HEADING) if block else (None, 0)
             leaning = max(-_SUREST, min(leaning, _SUREST)) + weight * ((stated == "A") - (stated == "B"))
-            if not block and kind_of(prediction.label) in _ACCOUNT and not _is_for_invoices(prediction.start, text):
+            is_open = not block and abs(leaning) < _TO_PAYEE
+            if is_open and kind_of(prediction.label) in _ACCOUNT and not _is_for_invoices(prediction.start, text):
                 leaning += _TO_PAYEE * ((party_names.buyer == "B") - (party_names.buyer == "A"))
             details.append(_Detail(prediction, kind_of(prediction.label), value, leaning, stated))
     _split_columns(details, text)
