@@ -6,6 +6,7 @@ import pytest
 
 import qiyao
 from qiyao.contracts.checks import CHECK_NAMES, with_findings
+from qiyao.contracts.checks.parties import with_others_accounts_doubted
 from qiyao.document import Erasure
 
 TABLE = "名称\t数量\t单价\t金额\n蝶阀\t50\t200\t{}\n止回阀\t10\t300\t3000\n合同总价[[BMON|{}元]]"
@@ -125,3 +126,19 @@ def test_only_the_file_with_revisions_is_flagged(cases):
     assert [finding.code for finding in qiyao.extract(cases / "word-tracked-changes.docx").findings] == [
         "tracked-changes"
     ]
+
+
+@pytest.mark.parametrize(
+    ("markup", "is_others"),
+    [
+        ("货款转入乙方女儿潘小瓯的银行卡，卡号[[YBN|6222000011112222]]。", True),
+        ("账号：[[YBN|6222000011112222]]（系乙方出纳个人账户）", True),
+        ("户名：[[YBA|潘建瓯]] 账号：[[YBN|6222000011112222]]", True),
+        ("账号：[[YBN|6222000011112222]]，货款不得汇入业务员个人账户。", False),
+        ("法定代表人：潘建瓯\n账号：[[YBN|6222000011112222]]", False),
+    ],
+)
+def test_somebody_elses_account_is_reported_and_doubted(understand, markup, is_others):
+    contract = with_others_accounts_doubted(understand(NAMES + markup))
+    assert ("account-holder" in [finding.code for finding in contract.findings]) == is_others
+    assert contract.party_b.account_number.doubtful == is_others

@@ -256,3 +256,15 @@ def test_a_first_payment_before_delivery_is_an_advance_and_a_late_deposit_is_one
         "[[pay.text kind:balance trigger:other|另交定金[[pay.amount|2000元]]]]。"
     )
     assert [payment.kind for payment in contract.payments] == ["advance", "deposit"]
+
+
+@pytest.mark.parametrize(("words", "doubtful"), [("签约时已付定金", True), ("签约时应付定金", False)])
+def test_a_payment_that_is_said_to_be_made_is_doubtful(words, doubtful):
+    (payment,) = read(f"[[pay.text kind:deposit trigger:signing|{words}[[pay.amount|900元]]]]。").payments
+    assert payment.doubtful == doubtful
+
+
+@pytest.mark.parametrize(("document_type", "own"), [("acceptance_note", None), ("supplement", "HT-88")])
+def test_the_number_that_a_note_cites_is_not_its_own(document_type, own):
+    contract = read("合同编号：[[contract_number|[[cites.number|HT-88]]]]", document_type)
+    assert contract.value("contract_number") == own

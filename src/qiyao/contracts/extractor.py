@@ -8,6 +8,7 @@ from typing import Self
 
 from qiyao.contracts.calibration import Calibration, curve_of
 from qiyao.contracts.checks import with_findings
+from qiyao.contracts.checks.parties import with_others_accounts_doubted
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.cues import PartyNames
 from qiyao.contracts.deal import read_deal
@@ -69,6 +70,7 @@ class Extractor:
         steps: dict[str, Callable[[Contract], Contract]] = {
             "识别要素": with_fields,
             "读取明细和付款": lambda contract: read_deal(contract, found, deal_model.calibration),
+            "核对户名": with_others_accounts_doubted,
             "查找漏读": with_misses,
             "检查合同": with_findings,
         }

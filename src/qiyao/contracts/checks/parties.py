@@ -2,20 +2,29 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 from qiyao.contracts.checks.evidence import SURE, spans, sure
 from qiyao.contracts.checks.titles import Titles
-from qiyao.contracts.field import Span
+from qiyao.contracts.contract import Contract, Party
+from qiyao.contracts.field import UNSURE, Span
 from qiyao.contracts.finding import Finding
 from qiyao.contracts.prose import Reading
-from qiyao.document import HAN, bare, tidy
+from qiyao.document import HAN, View, bare, tidy
 from qiyao.schema.specs import MAIN_SIDES, SIDE_NAMES, party_label
 from qiyao.values import is_credit_code
 
 _LONGEST_PERSON = 4  # a person who signs may be a representative, or one of two tenants
 _MOST_NAMES = 40
 _SIGNS_TOO = re.compile(r"丙方(?:\([^()\n]{1,12}\))*[:\t]|丙方\(.{0,3}章\)|称[为“ ]*丙方")
+_ACCOUNT_REACH = 50  # characters on each side of a number
+_RELATIVE = "妻子?|爱人|丈夫|老[婆公伴]|配偶|对象|儿[子媳]|女[儿婿]|[父母]亲|[哥姐弟妹]{1,2}|朋友"
+_STAFF = "业务员|业务经理|销售员|经办人|会计|出纳|员工|股东|老板娘?|负责人|法定代表人|法人|关联公司|[母子]公司"
+_SOMEBODY_ELSES = re.compile(  # 妻子的卡, 业务员赵明个人账户
+    f"(?:{_RELATIVE}|{_STAFF})(?:[{HAN}]{{2,3}})?(?:的|个人|私人|名下){{1,3}}(?:银行)?(?:卡|[账帐][户号]|存折)"
+)
+_FORBIDS = re.compile("(?:不得|不能|不可|严禁|禁止|请勿)[^。;\n]*$")
 _PERSONAL_NUMBER = re.compile(r"[0-9]{6}(?:19|20)[0-9]{2}[01][0-9][0-3][0-9]{4}[0-9X]")
 
 
@@ -26,11 +35,32 @@ def _differ(first: str, second: str) -> bool:
 
 
 def account_holder(reading: Reading) -> Iterator[Finding]:
-    for party in reading.contract.parties:
-        name, holder = party.name, party.account_name
-        if name and holder and sure(name) and sure(holder) and _differ(sure(name), sure(holder)):
-            message = f"{party.chinese}账户的户名“{holder.value}”不是{party.chinese}“{name.value}”"
-            yield Finding("account-holder", "warning", message, spans(name, holder))
+    return filter(None, (_other_holder(party, reading.view) for party in reading.contract.parties))
+
+
+def with_others_accounts_doubted(contract: Contract) -> Contract:
+    """An account that somebody else holds is not surely the party's, however plainly its number was read."""
+    suspect = [party.account_number for party in contract.parties if _other_holder(party, contract.document.view)]
+    values = (replace(f, score=min(f.score, UNSURE)) if f in suspect else f for f in contract.values)
+    return replace(contract, values=tuple(values)) if suspect else contract
+
+
+def _other_holder(party: Party, view: View) -> Finding | None:
+    """By the holder's name or, where none was read, by the words beside the number."""
+    name, holder, number = party.name, party.account_name, party.account_number
+    if name and holder and sure(name) and sure(holder):
+        message = f"{party.chinese}账户的户名“{holder.value}”不是{party.chinese}“{name.value}”"
+        is_other = _differ(sure(name), sure(holder))
+        return Finding("account-holder", "warning", message, spans(name, holder)) if is_other else None
+    if not number or number.start == number.end:
+        return None
+    start, end = view.from_original(number.start, number.end)
+    words = _SOMEBODY_ELSES.search(view.text, max(start - _ACCOUNT_REACH, 0), end + _ACCOUNT_REACH)
+    if not words or _FORBIDS.search(view.text, max(words.start() - 20, 0), words.start()):
+        return None
+    place = view.to_original(*words.span())
+    message = f"{party.chinese}的账户看来属于别人：“{view.quote(*words.span())}”"
+    return Finding("account-holder", "warning", message, (place, *spans(number)))
 
 
 def party_mismatch(reading: Reading) -> Iterator[Finding]:

@@ -19,6 +19,7 @@ from qiyao.contracts.derived import derived_end_date
 from qiyao.contracts.field import Field
 from qiyao.contracts.tagging import shipped_model
 from qiyao.runtime import Prediction
+from qiyao.schema.specs import AGREEMENTS
 from qiyao.schema.types import Words
 
 __all__ = ["read_deal", "with_deal"]
@@ -42,11 +43,21 @@ def read_deal(contract: Contract, spans: Mapping[str, list[Prediction]], calibra
     read += find_terms(found, str(document_type.value))
     values = {value.spec.key: value for value in read}
     kept = [value for value in contract.values if value.spec.group != "term" and value.spec.key not in values]
+    if document_type.value not in AGREEMENTS:
+        kept = [value for value in kept if not _is_cited_number(value, found)]
     contract = replace(contract, values=tuple(_in_stated_currency([*kept, *read], contract)))
     found.contract = contract
     records = tuple(record for find in _FINDERS for record in find(found))
     every_value = [*contract.values, *filter(None, [derived_end_date(contract)])]
     return replace(contract, values=in_table_order(every_value), records=records)
+
+
+def _is_cited_number(value: Field[Any], found: Found) -> bool:
+    """`合同编号` on a delivery note is the contract's number, and not the note's own."""
+    if value.label != "contract_number" or value.origin == "person":
+        return False
+    start, end = found.view.from_original(value.start, value.end)
+    return any(span.start < end and start < span.end for span in found.likely("cites.number"))
 
 
 def _in_stated_currency(values: list[Field[Any]], contract: Contract) -> list[Field[Any]]:

@@ -19,6 +19,9 @@ from qiyao.runtime import Prediction
 Values = dict[str, Any]
 
 _EITHER_EVENT = re.compile("以[^,。;]{0,4}[先后早晚][到至达发者]|孰[先后早晚]|先到者?为准")  # 以先到为准
+_PAID = re.compile(
+    "(?<![除减含去])(?:已经?|业已)(?:于[^,。]{1,12})?(?:预|支)?[付交收缴](?![付验货]|到[^,]*发票)"
+)  # 已付定金
 _NAMES_DEPOSIT, _PAYS_DEPOSIT = re.compile("(?<![除减含的])定金"), re.compile("(?<!已)(?<!已支)[付交]定金")
 _SCHEDULE_REACH = 120  # characters between two payments of one schedule
 _SCHEDULE_GAP = 250  # characters after which a payment belongs to another part of the document
@@ -44,7 +47,7 @@ def find_payments(found: Found) -> list[Payment]:
     for id, ((draft, _), row) in enumerate(zip(kept, rows, strict=True), 1):
         adds_up = is_complete and id <= schedule
         payment = found.record(Payment, id, _doubted(draft, row, len(rows) > 1 and not adds_up), row, adds_up)
-        payments.append(_shaded_if_either(payment, draft, found))
+        payments.append(_shaded_if_unclear(payment, draft, found))
     return payments
 
 
@@ -63,9 +66,10 @@ def _settled(pairs: list[tuple[Draft, Prediction]], found: Found) -> tuple[list[
     return rows, _is_complete(rows, found)
 
 
-def _shaded_if_either(payment: Payment, draft: Draft, found: Found) -> Payment:
-    """A record holds one of two alternative events, and the other may be the one that counts."""
-    if not _EITHER_EVENT.search(found.view.text, draft.start, draft.end + 12):
+def _shaded_if_unclear(payment: Payment, draft: Draft, found: Found) -> Payment:
+    """Of two alternative events the other may be the one that counts, and what is paid already is not due."""
+    text = found.view.text
+    if not (_EITHER_EVENT.search(text, draft.start, draft.end + 12) or _PAID.search(text, draft.start, draft.end)):
         return payment
     return payment.with_fields({name: replace(f, score=min(f.score, UNSURE)) for name, f in payment.fields.items()})
 
