@@ -19,9 +19,7 @@ from qiyao.runtime import Prediction
 Values = dict[str, Any]
 
 _EITHER_EVENT = re.compile("以[^,。;]{0,4}[先后早晚][到至达发者]|孰[先后早晚]|先到者?为准")  # 以先到为准
-_PAID = re.compile(
-    "(?<![除减含去])(?:已经?|业已)(?:于[^,。]{1,12})?(?:预|支)?[付交收缴](?![付验货]|到[^,]*发票)"
-)  # 已付定金
+_PAID = re.compile("(?<![除减含去])已经?(?:于[^,。]{1,12})?[预支]?[付交收缴](?![付验货]|到[^,]*发票)")  # 已付定金
 _NAMES_DEPOSIT, _PAYS_DEPOSIT = re.compile("(?<![除减含的])定金"), re.compile("(?<!已)(?<!已支)[付交]定金")
 _SCHEDULE_REACH = 120  # characters between two payments of one schedule
 _SCHEDULE_GAP = 250  # characters after which a payment belongs to another part of the document
