@@ -235,3 +235,21 @@ def test_the_name_is_asked_for_once_and_the_decision_is_not_lost(review):
     review.press("Enter")
     review.click("修改记录", "tab")
     expect(review.page.locator(".history")).to_contain_text("老王确认合同名称")
+
+
+def test_a_review_opens_with_its_errors_in_sight(tab):
+    def with_findings(count):
+        def answer(route):
+            sheet = route.fetch().json()
+            error = next(finding for finding in sheet["findings"] if finding["severity"] == "error")
+            notes = [error | {"key": f"findings/{number}", "severity": "note"} for number in range(count)]
+            route.fulfill(json=sheet | {"findings": [*notes, error]})
+
+        tab.page.route("**/contracts/1/review", answer)
+        return tab.open("review/1").page.locator(".row.finding.error")
+
+    expect(with_findings(0)).to_be_in_viewport(ratio=1)
+    expect(tab.page.locator(".row.field:focus")).to_be_in_viewport()
+    error = with_findings(20)
+    expect(error).to_be_focused()
+    expect(error).to_be_in_viewport(ratio=1)

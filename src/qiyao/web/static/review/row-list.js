@@ -53,6 +53,17 @@ export class RowList extends EventTarget {
     return this.#shown.find((row) => row.kind !== "finding" && this.#hasWords(row))?.key ?? "";
   }
 
+  /** Start at unsaved text or the first value, but at a finding if that value would push the findings out of sight. */
+  chooseFirst() {
+    const [unsaved] = this.unsaved;
+    this.choose(unsaved ?? this.firstKey);
+    const finding = this.#shown.find((row) => row.kind === "finding" && !row.decided);
+    const panel = this.element.parentElement;
+    if (unsaved || !finding || !panel?.scrollTop) return;
+    panel.scrollTop = 0;
+    this.choose(finding.key);
+  }
+
   /** @param {string} key */
   choose(key, isEditing = false) {
     Object.assign(this, { key, isEditing });

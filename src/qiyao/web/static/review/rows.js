@@ -26,8 +26,10 @@ export function rowsByKey(sheet) {
  * @returns {Section[]}
  */
 export function sectionsOf(sheet, leading) {
+  const errors = sheet.findings.filter((finding) => finding.severity === "error");
+  const others = sheet.findings.filter((finding) => finding.severity !== "error");
   return [
-    { name: "检查结果", rows: sheet.findings.map(findingRow) },
+    { name: "检查结果", rows: [...errors, ...others].map(findingRow) },
     { name: "先核对这些", rows: valueRows(sheet).filter((row) => leading.has(row.key)) },
     ...sheet.groups.map(({ name, rows }) => ({ name, rows: rows.filter((row) => !leading.has(row.key)) })),
   ];

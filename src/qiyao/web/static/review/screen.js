@@ -64,7 +64,7 @@ class Review {
     addEventListener("beforeunload", (event) => list.unsaved.length && event.preventDefault(), { signal });
     signal.addEventListener("abort", () => this.#warnOfUnsaved());
     listenForKeys(this.#shortcuts(), signal);
-    list.choose(list.unsaved[0] ?? list.firstKey);
+    list.chooseFirst();
     this.#showSheet();
     this.#showTab(currentAddress().query.tab);
   }
