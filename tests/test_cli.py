@@ -131,3 +131,9 @@ def test_compare_lists_changes(command, cases, plain, tmp_path):
     assert json.loads(done.stdout.splitlines()[0])["after"] == "19225101040033862"
     assert "乙方银行账号" in command("compare", cases / "word-plain.docx", changed).stdout
     assert command("compare", cases / "bad-empty.docx", changed).returncode == 1
+
+
+@pytest.mark.parametrize("arguments", [["-h"], ["due", "-h"]])
+def test_h_asks_for_help(command, arguments):
+    done = command(*arguments)
+    assert (done.returncode, "Usage" in done.stdout) == (0, True)

@@ -120,7 +120,7 @@ def test_the_workbook_has_our_side_and_our_columns(clerk, plain, tmp_path):
     book = openpyxl.load_workbook(clerk.ledger.export(tmp_path / "a.xlsx"))
     row = dict(zip(*book["合同台账"].values, strict=True))
     assert [row[name] for name in ("我方", "对方", "收付", "已付")] == [US, "温州瓯力阀门制造有限公司", "应付", 119550]
-    assert "丙方名称：宜昌担保有限公司" in row["其他当事人"]
+    assert row["其他当事人"] == "丙方：宜昌担保有限公司"
     assert (book["标的明细"].max_row, book["付款安排"].max_row) == (3, 3)
     assert (clerk.sums(), clerk.ids(view="receivable")) == ([("payable", "398500.00")], [])
 

@@ -518,3 +518,50 @@ def test_an_edit_decodes_the_stored_reading_once(office, key, text):
     with patch.object(contracts, "decode_reading", wraps=contracts.decode_reading) as decode:
         entry = office.ledger.correct(1, key, text, who="小林")
     assert (decode.call_count, entry) == (1, office.entry(1))
+
+
+MONTHLY = {"kind": "periodic", "day": 25, "words": "货款当月对账，次月25日前支付"}
+
+
+@pytest.mark.parametrize(
+    ("payment", "what", "due"),
+    [
+        (
+            {"kind": "balance", "trigger": "delivery", "days": 60, "from_month_end": True},
+            "结清款（月结60日，从交货当月的月底起算）",
+            "2026-06-01",
+        ),
+        ({"kind": "balance", "trigger": "delivery", "day": 15}, "结清款（交货次月15日前）", "2026-04-15"),
+        (MONTHLY, "合同价款（定期结算，次月25日前）", "2026-04-25"),
+        (MONTHLY | {"every": 1, "day": 31, "words": "次月底付清"}, "合同价款（定期结算，次月月底前）", "2026-04-30"),
+        (MONTHLY | {"words": "每月25日结算"}, "合同价款（定期结算，每期25日前）", "2026-03-25"),
+        ({"kind": "periodic", "days": 30, "from_month_end": True}, "合同价款（定期结算，月结30日）", "2026-04-30"),
+        ({"kind": "periodic", "every": 3}, "合同价款（定期结算，付款时间见原文）", None),
+    ],
+)
+def test_a_monthly_settlement_is_named_until_a_delivery_dates_it(office, payment, what, due):
+    office.file("钢材.txt", kind="sale", total=100, signed="2026-03-02", payments=[payment])
+    assert [(line.date, line.what) for line in office.entry(1).instalments] == [(None, what)]
+    office.decide(1, "delivered_on", "2026-03-05")
+    assert office.owed() == [(due, 100)]
+
+
+ON_SIGNING = every(6, "半年一付，首期于签约后3日内支付", trigger="signing", days=3)
+AHEAD = every(None, "以后每期提前15天支付", trigger="delivery", days=15, before=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "payments", "first", "second"),
+    [
+        ("", ON_SIGNING + AHEAD, "2025-12-04", "2026-06-16"),
+        ("", AHEAD + ON_SIGNING, "2025-12-04", "2026-06-16"),
+        ("半年一付，首期于签约后3日内支付，以后每期提前一个月支付", ON_SIGNING, "2025-12-04", "2026-06-01"),
+        ("半年一付，首期于签约后3日内支付，退租须提前30天通知", ON_SIGNING, "2025-12-04", "2026-07-01"),
+        ("", every(6, "第一期于2025年12月20日前支付", date="2025-12-20") + AHEAD, "2025-12-20", "2026-06-16"),
+        ("", every(6, "租金每半年支付一次") + AHEAD, "2025-12-17", "2026-06-16"),
+        ("", every(6, "先付后用，每期前15天支付", days=15), "2025-12-17", "2026-06-16"),
+    ],
+)
+def test_the_first_rents_own_term_does_not_delay_the_later_ones(office, text, payments, first, second):
+    office.file("租赁.txt", text, **LEASE, payments=[{k: v for k, v in p.items() if v} for p in payments])
+    assert office.owed() == [(first, 6000), (second, 6000)]

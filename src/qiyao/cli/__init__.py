@@ -18,7 +18,12 @@ from qiyao.cli.review import review, rules
 from qiyao.cli.serve import serve
 from qiyao.cli.signals import end_cleanly_on_signals
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 for command in extract, review, rules, compare, add, column, serve, export, backup, reread:
     app.command()(command)
 app.command("list")(list_contracts)

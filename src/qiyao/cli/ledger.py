@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -159,3 +160,11 @@ def shown_sums(sums: "Iterable[Sum]") -> str:
     from qiyao.ledger.overview import DIRECTIONS
 
     return "；".join(f"{DIRECTIONS.get(s.direction, '未分收付')} {s.currency} {s.total:,}" for s in sums)
+
+
+def uncounted_debts(opened: "Ledger", chosen: Chosen, as_of: date | None = None) -> str:
+    """What is still owed under the chosen contracts that count nothing, such as ended ones. Empty if nothing is."""
+    from qiyao.ledger.overview import Sum
+
+    totals = opened.report(as_of, limit=0, view="uncounted", **chosen).totals
+    return shown_sums(Sum(total.direction, total.currency, total.balance) for total in totals if total.balance)

@@ -7,8 +7,9 @@ import typer
 from qiyao.cli import common, terminal
 from qiyao.cli.common import DEFAULT_LEDGER, Format, FormatOption, LedgerOption, refuse, using_ledger
 from qiyao.cli.filters import Chosen, pairs, with_filters
-from qiyao.cli.ledger import WhoOption, shown_sums
+from qiyao.cli.ledger import WhoOption, shown_sums, uncounted_debts
 from qiyao.cli.listing import Listing, TableOutput
+from qiyao.contracts.filing.wording import name_for
 from qiyao.exports.cells import Cell
 from qiyao.exports.files import TABLE_SUFFIXES
 from qiyao.schema.specs import DOCUMENT_TYPES, STANDINGS
@@ -35,10 +36,9 @@ def _contract_rows(contract: "Overview") -> list[list[Cell]]:
         contract.counterparty,
     )
     amount, currency = (counted.amount, counted.currency) if counted else (None, None)
-    money = Cell(amount, contract.amount_doubtful), Cell(currency)
-    standing = Cell(
-        STANDINGS[contract.standing] + (f" → {contract.parent}" if contract.parent else ""), contract.link_doubtful
-    )
+    money = Cell(amount, contract.amount_doubtful, why_empty="未计入"), Cell(currency)
+    parent = f" → {contract.parent}" if contract.parent else ""
+    standing = Cell(name_for(contract.standing, STANDINGS, contract.document_type) + parent, contract.link_doubtful)
     direction = Cell(DIRECTIONS.get(contract.direction))
     return [[*map(Cell, names), direction, *money, Cell(contract.signed), Cell(contract.ends), standing]]
 
@@ -56,12 +56,18 @@ def list_contracts(
 ) -> None:
     """列出台账里的合同，和计入的金额。"""
     common.check_output(output, TABLE_SUFFIXES, [ledger])
-    chosen |= {"view": "inferred" if inferred else "all", "descending": False}
+    view = "inferred" if inferred else "all"
     with using_ledger(ledger) as opened:
-        found = opened.search(limit=0, **chosen)
-        pages = (opened.search(offset=offset, limit=_PAGE, **chosen) for offset in range(0, found.count, _PAGE))
+        found = opened.search(view=view, limit=0, **chosen)
+        offsets = range(0, found.count, _PAGE)
+        pages = (opened.search(view=view, descending=False, offset=at, limit=_PAGE, **chosen) for at in offsets)
         _CONTRACTS.deliver((contract for page in pages for contract in page.contracts), format, output)
+        debts = "" if inferred else uncounted_debts(opened, chosen)
     terminal.say(f"共 {found.count} 份 {shown_sums(found.sums)}")
+    if found.sums:
+        terminal.say("这是计入金额的合计，没有扣除已付的。还欠多少，请看 qiyao report")
+    if debts:
+        terminal.say(f"已终止等未计入的合同还有 {debts} 没有结清：上面的合计不含它，qiyao report 的余额含它")
 
 
 def family(

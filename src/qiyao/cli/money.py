@@ -12,7 +12,7 @@ import typer
 from qiyao.cli import common, terminal
 from qiyao.cli.common import DEFAULT_LEDGER, Format, FormatOption, LedgerOption, refuse, using_ledger
 from qiyao.cli.filters import Chosen, day, pairs, with_filters
-from qiyao.cli.ledger import WeAreOption, WhoOption, note_our_names, say_unknown_names, shown_sums
+from qiyao.cli.ledger import WeAreOption, WhoOption, note_our_names, say_unknown_names, shown_sums, uncounted_debts
 from qiyao.cli.listing import Listing, TableOutput
 from qiyao.exports.cells import Cell
 from qiyao.exports.files import TABLE_SUFFIXES, write_records, write_tables, write_whole
@@ -135,6 +135,7 @@ def report(
     common.check_output(output, TABLE_SUFFIXES, [ledger])
     with using_ledger(ledger) as opened:
         found = opened.report(as_of, **chosen)
+        debts = uncounted_debts(opened, chosen, as_of)
     if format is Format.jsonl:
         for record in records(found):
             common.print_json(record)
@@ -147,6 +148,8 @@ def report(
             partial(write_records, records(found)) if is_json else partial(write_tables, tables(found)), output
         )
     terminal.say(f"截至 {found.as_of}，共 {found.count} 项往来")
+    if debts:
+        terminal.say(f"余额里有 {debts} 是已终止等合同没有结清的，qiyao list 的合计不含它")
     if any(total.direction is None for total in found.totals):
         terminal.say(
             "有些合同分不清应付还是应收。请用 qiyao add --we-are 记下我方的全称，或核对合同的“付款方”", "yellow"

@@ -21,12 +21,12 @@ from qiyao.contracts.comparison import Change
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.labels import chinese_name, spec_of
 from qiyao.exports.cells import Cell, cell_of, field_cell, shown_value
-from qiyao.exports.columns import COLUMNS, STATUSES
-from qiyao.exports.sheets import FINDINGS, ITEMS, MISSES, PAYMENTS
+from qiyao.exports.columns import COLUMNS, FURTHER_DETAILS, STATUSES, further_details
+from qiyao.exports.sheets import FINDINGS, ITEMS, MISSES, PAYMENTS, term_cell
 from qiyao.schema.specs import Spec
 
 _LEGEND = "带 ? 的值把握不大，请对照原文核对"
-_OVERVIEW = ["合同名称", "甲方名称", "乙方名称", "合同金额", "签订日期"]
+_NAMES, _FIGURES = ["文件类型", "合同名称", "甲方名称", "乙方名称"], ["合同金额", "签订日期"]
 _PIPE_WIDTH = 160
 
 _messages = Console(stderr=True)
@@ -49,8 +49,14 @@ def _plain(text: str, style: str = "") -> Text:
     return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text), style)
 
 
+def _words(cell: Cell) -> str:
+    return cell.readable or cell.why_empty
+
+
 def _text(cell: Cell) -> Text:
-    return _plain(f"{cell.readable} ?", "yellow") if cell.doubtful else _plain(cell.readable)
+    """An empty cell has no mark, since a bare `?` says nothing."""
+    words = _words(cell)
+    return _plain(f"{words} ?", "yellow") if words and cell.doubtful else _plain(words)
 
 
 def _print(table: Table) -> None:
@@ -96,10 +102,12 @@ def counting(activity: str) -> Iterator[Callable[[], None]]:
 def print_details(contract: Contract) -> None:
     if contract.status == "failed":
         return
-    cells = {
-        column.header: column.cell(contract) for column in COLUMNS if column.header not in (FINDINGS.name, MISSES.name)
-    }
-    cells |= {field.spec.chinese: cell_of(field) for field in contract.values if field.spec.group in ("own", "term")}
+    listed_apart = FINDINGS.name, MISSES.name, FURTHER_DETAILS.header
+    cells = {column.header: column.cell(contract) for column in COLUMNS if column.header not in listed_apart}
+    cells |= {field.spec.chinese: cell_of(field) for field in further_details(contract)}
+    terms = [field for field in contract.values if field.spec.group in ("own", "term")]
+    cells |= {field.spec.chinese: term_cell(contract, field) for field in terms}
+    sheets = [(sheet, [row.cells for row in sheet.rows(contract)]) for sheet in (ITEMS, PAYMENTS, MISSES, FINDINGS)]
     table = Table(Column(style="cyan", no_wrap=True), Column(overflow="fold"), box=box.SIMPLE, show_header=False)
     for header, cell in cells.items():
         if cell.value is not None:
@@ -107,20 +115,17 @@ def print_details(contract: Contract) -> None:
     counts = Counter(chinese_name(clause.label) for clause in contract.clauses)
     if counts:
         table.add_row("条款", _plain("，".join(f"{name} {count} 段" for name, count in counts.items())))
-    table.caption = _LEGEND if any(cell.doubtful for cell in cells.values()) else None
+    in_sheets = (cell for _, rows in sheets for row in rows for cell in row)
+    table.caption = _LEGEND if any(cell.doubtful for cell in (*cells.values(), *in_sheets)) else None
     _print(table)
-    for sheet in ITEMS, PAYMENTS, MISSES, FINDINGS:
-        print_rows(sheet.name, list(sheet.widths), [row.cells for row in sheet.rows(contract)])
+    for sheet, rows in sheets:
+        print_rows(sheet.name, list(sheet.widths), rows)
 
 
 def print_rows(title: str | None, headers: list[str], rows: list[list[Cell]]) -> None:
     """Without the columns that are empty. Under a title, that of a contract's sheet, quotations are left out too."""
     quiet = ("原文",) if title else ()
-    shown = [
-        i
-        for i, header in enumerate(headers)
-        if header not in quiet and any(row[i].value is not None or (row[i].doubtful and not title) for row in rows)
-    ]
+    shown = [i for i, header in enumerate(headers) if header not in quiet and any(_words(row[i]) for row in rows)]
     money = {index for index in shown if all(isinstance(row[index].value, Decimal | None) for row in rows)}
     columns = (Column(headers[i], justify="right" if i in money else "left", overflow="fold") for i in shown)
     table = Table(*columns, title=title, title_justify="left", box=box.SIMPLE_HEAD)
@@ -159,25 +164,26 @@ class Overview:
 
     def __init__(self, own: Sequence[Spec] = ()) -> None:
         """`own` are the fields that were asked for by name."""
-        names = (Column(header, overflow="fold") for header in ["文件", *_OVERVIEW[:3]])
+        names = (Column(header, overflow="fold") for header in ["文件", *_NAMES])
         asked = (Column(_plain(spec.chinese), overflow="fold") for spec in own)
-        figures = (Column(header, justify="right", no_wrap=True) for header in _OVERVIEW[3:])
+        figures = (Column(header, justify="right", no_wrap=True) for header in _FIGURES)
         self._own = own
         self._rows: dict[str, list[list[Cell]]] = {MISSES.name: [], FINDINGS.name: []}
         self._table = Table(*names, *figures, *asked, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
     def add(self, contract: Contract) -> None:
-        cells = {column.header: column.cell(contract) for column in COLUMNS if column.header in _OVERVIEW}
+        headers = _NAMES + _FIGURES
+        cells = {column.header: column.cell(contract) for column in COLUMNS if column.header in headers}
         own = [field_cell(contract, spec.key) for spec in self._own]
-        texts = [_text(cell) for cell in (*(cells[header] for header in _OVERVIEW), *own)]
+        texts = {header: _text(cells[header]) for header in headers}
         if contract.status != "ok":
-            texts[0] = Text.assemble((f"（{STATUSES[contract.status]}）", "red"), texts[0])
+            texts["合同名称"] = Text.assemble((f"（{STATUSES[contract.status]}）", "red"), texts["合同名称"])
         if contract.total and contract.total.currency != "CNY":
-            texts[3] = Text.assemble(f"{contract.total.currency} ", texts[3])
+            texts["合同金额"] = Text.assemble(f"{contract.total.currency} ", texts["合同金额"])
         if any(cell.doubtful for cell in (*cells.values(), *own)):
             self._table.caption = _LEGEND
         name = PurePath(contract.source).name
-        self._table.add_row(_plain(name), *texts)
+        self._table.add_row(_plain(name), *texts.values(), *map(_text, own))
         for sheet in MISSES, FINDINGS:
             self._rows[sheet.name] += [[Cell(name), *row.cells] for row in sheet.rows(contract)]
 

@@ -21,6 +21,8 @@ TOTAL = "合计"
 class Cell:
     value: Shown | None
     doubtful: bool = False
+    why_empty: str = ""
+    """What a terminal, which cannot shade an empty cell, says in place of a value."""
 
     def __str__(self) -> str:
         if isinstance(self.value, Percent):
@@ -54,14 +56,16 @@ def cell_of(*fields: Field[Any] | None) -> Cell:
 
 def field_cell(contract: Contract, key: str) -> Cell:
     """Empty and doubtful, where the text seems to state what was not read."""
-    return Cell(None, doubtful=True) if contract.missed(key) else cell_of(*contract.answers(key))
+    return Cell(None, doubtful=True, why_empty="没读到") if contract.missed(key) else cell_of(*contract.answers(key))
 
 
 def part_cell(record: Record, label: str) -> Cell:
     """A part that the record lacks is as doubtful as the record, since it may have been missed."""
     value, field = record.value(label), record.fields.get(label)
     shown = None if value is None else record.parts[label].type.show(value)
-    return Cell(shown, field.doubtful if field else record.doubtful)
+    if not field:
+        return Cell(shown, record.doubtful)
+    return Cell(shown, field.doubtful, why_empty="见原文" if field.doubtful else "")
 
 
 def shown_value(spec: Spec, value: Any) -> str:

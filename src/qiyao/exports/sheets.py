@@ -1,15 +1,17 @@
 """The tables that a clerk sees beside the ledger's own: for each, its headers and a contract's rows."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from qiyao.contracts.contract import Contract
-from qiyao.contracts.field import Span
+from qiyao.contracts.field import Field, Span
+from qiyao.contracts.filing.titles import type_of
+from qiyao.contracts.filing.wording import name_for, payment_name
 from qiyao.contracts.finding import SEVERITIES
 from qiyao.contracts.labels import chinese_name
 from qiyao.contracts.records import RECORD_TYPES, Attribute, FreePeriod, Item, Payment, Penalty, Rate, Record, Rise
 from qiyao.exports.cells import Cell, cell_of, part_cell
-from qiyao.schema.specs import spec_for
+from qiyao.schema.specs import KINDS, spec_for
 
 ORIGINS = {"model": "模型", "rule": "规则", "person": "人工"}
 _SHADING = "黄色的单元格把握不大，请对照“原文”一栏核对。"
@@ -67,15 +69,24 @@ def _record_sheet(kind: type[Record]) -> Sheet:
 
 def _payments(contract: Contract) -> Iterator[Row]:
     for payment in contract.payments:
-        cells = [part_cell(payment, label) for label in ("kind", "trigger", "date", "share", "amount", *_TIMING)]
-        stated = [label for label in ("days", "months") if label in payment.fields] or ["days"]
-        cells.insert(2, Cell(payment.shown_delay or None, any(part_cell(payment, part).doubtful for part in stated)))
-        yield Row([*cells, _evidence(contract, payment)], _place(payment))
+        name = Cell(payment_name(contract, payment), part_cell(payment, "kind").doubtful)
+        stated = [label for label in ("days", "months", "working_days") if label in payment.fields] or ["days"]
+        delay = Cell(payment.shown_delay or None, any(part_cell(payment, part).doubtful for part in stated))
+        rest = [part_cell(payment, label) for label in ("date", "share", "amount", *_TIMING)]
+        yield Row([name, part_cell(payment, "trigger"), delay, *rest, _evidence(contract, payment)], _place(payment))
+
+
+def term_cell(contract: Contract, term: Field[Any]) -> Cell:
+    if term is contract.answer("kind") and term.value:
+        return Cell(name_for(term.value, KINDS, type_of(contract)), term.doubtful)
+    return cell_of(term)
 
 
 def _terms(contract: Contract) -> Iterator[Row]:
     for term in (*contract.terms.values(), *contract.references.values()):
-        yield Row([Cell(term.spec.chinese), cell_of(term), _evidence(contract, term, _CONTEXT)], _place(term))
+        yield Row(
+            [Cell(term.spec.chinese), term_cell(contract, term), _evidence(contract, term, _CONTEXT)], _place(term)
+        )
 
 
 def missed_name(miss: Span) -> str:

@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from qiyao.contracts.contract import Contract
+from qiyao.contracts.filing.titles import type_of
+from qiyao.contracts.filing.wording import name_for
 from qiyao.contracts.labels import ELEMENTS
 from qiyao.exports import files
 from qiyao.exports.cells import Cell, Table, cell_of
-from qiyao.exports.columns import COLUMNS, FURTHER_PARTIES, Column, own_column
+from qiyao.exports.columns import COLUMNS, Column, own_column
 from qiyao.exports.sheets import MISSES, PAYMENTS, SHEETS, Row, Sheet
 from qiyao.ledger.entry import Entry
 from qiyao.ledger.money.price import BASES
@@ -51,6 +53,10 @@ def _ends(entry: Entry) -> Cell:
     return Cell(entry.ends, cell_of(stated).doubtful if entry.ends else bool(entry.missed("end_date", "duration")))
 
 
+def _standing(entry: Entry) -> Cell:
+    return Cell(name_for(entry.standing, STANDINGS, type_of(entry)), cell_of(entry.answer("parent")).doubtful)
+
+
 def _note(entry: Entry) -> Cell:
     basis = BASES[entry.counted.basis] if entry.counted and entry.counted.basis != "fixed" else ""
     return Cell("；".join(filter(None, (basis, entry.note))) or None)
@@ -68,12 +74,13 @@ _PRINTED = [
     Column("未付", 15, _unpaid),
     _READ["签订日期"]._replace(width=11),
     Column("到期日", 11, _ends),
-    Column("合同状态", 11, lambda entry: Cell(STANDINGS[entry.standing], cell_of(entry.answer("parent")).doubtful)),
+    Column("合同状态", 11, _standing),
     Column("关联合同", 9, lambda entry: cell_of(entry.answer("parent"))),
     Column("金额说明", 24, _note),
 ]
 _NEXT = [
     _READ["文件类型"],
+    _READ["其他当事人"],
     _READ["合同金额"],
     _READ["检查结果"],
     _READ[MISSES.name],
@@ -87,7 +94,7 @@ def ledger_columns(settings: Settings) -> list[Column]:
     placed = {"状态", *(column.header for column in (*_PRINTED, *_NEXT))}
     rest = [column for column in COLUMNS if column.header not in placed]
     printed = [column._replace(is_printed=True) for column in _PRINTED]
-    others = [*_NEXT, *own, *rest, FURTHER_PARTIES, _READ["状态"]._replace(header="读取情况")]
+    others = [*_NEXT, *own, *rest, _READ["状态"]._replace(header="读取情况")]
     return printed + [column._replace(is_printed=False) for column in others]
 
 

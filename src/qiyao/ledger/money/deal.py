@@ -9,18 +9,19 @@ from typing import NamedTuple
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.filing.marks import date_in_heading
 from qiyao.contracts.filing.titles import kind_of
+from qiyao.contracts.filing.wording import INTEREST, REPAYMENT
 from qiyao.ledger.money import amendments
 from qiyao.ledger.money.deadlines import warranty_end
 from qiyao.ledger.money.instalments import (
     Events,
     Instalment,
     as_framework_sets,
-    periodic_instalments,
     single_instalments,
     total_of,
 )
 from qiyao.ledger.money.periods import ONE_DAY, Day, day_of
 from qiyao.ledger.money.price import agreeing_with_total, amended_price, before_supplements, price_of, sum_over
+from qiyao.ledger.money.recurring import periodic_instalments, settled_periodically
 from qiyao.ledger.money.tariff import Step, Tariff, tariff_of
 from qiyao.ledger.money.term import Term, amended_term, renewals, term_of
 from qiyao.ledger.storage.payments import PaymentMade
@@ -96,7 +97,7 @@ class Deal:
             singles = [line for line in singles if line.amount]  # the others are terms for its orders
         if self.price.basis == "principal":  # interest comes on top of the principal
             singles = singles + periodic if total_of(singles + periodic) == self.price.counted else singles
-            repayments = [replace(line, what="归还本金") if line.day else line for line in singles]
+            repayments = list(map(_as_repayment, singles))
             repayments = repayments or [Instalment("principal", "到期还本", None, self.term.end, self.price.doubtful)]
             return amendments.adding_up(repayments, self.price, self.is_amended)
         if periodic and self.price.counted:
@@ -104,6 +105,8 @@ class Deal:
             if total_of(singles + periodic) != self.price.counted:
                 periodic = [replace(line, doubtful=True) for line in periodic]
         lines = amendments.adding_up(singles + periodic, self.price, self.is_amended or bool(periodic))
+        if not periodic and lines and lines[-1].key == amendments.REST:
+            lines[-1] = settled_periodically(lines[-1], self.contract, self.events)
         return lines + list(self._open_ended()) + list(self._renewed())
 
     def _periodic(self, term: Term) -> list[Instalment]:
@@ -172,6 +175,11 @@ def trigger_days(contract: Contract, known: Events) -> Events:
         signed = Day(day, doubtful=True)
     events = {**known, "delivery": delivered, "signing": signed}
     return events | {"warranty_end": warranty_end(contract, events)}
+
+
+def _as_repayment(line: Instalment) -> Instalment:
+    """A loan's periods, and the payments of its supplements, do not know that they repay it."""
+    return replace(line, what=REPAYMENT) if line.day and not line.what.startswith(INTEREST) else line
 
 
 def _with_first_periods_paid_singly(

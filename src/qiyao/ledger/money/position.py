@@ -46,7 +46,10 @@ def position_of(family: Family) -> Position:
     price = Price(None, deal.price.currency, "none")
     if ending:
         price = price.noting(f"按第 {ending.id} 号解除协议终止", ending.doubtful)
-    return Position(price, last, True, *allocate(owed, family.payments), [])
+    accounts, left_over = allocate(owed, family.payments)
+    if unpaid := sum(account.unpaid or 0 for account in accounts):
+        price = price.noting(f"不再计入金额，但还有 {unpaid:,} 没有结清", doubtful=False)
+    return Position(price, last, True, accounts, left_over, [])
 
 
 def orphan_position(family: Family) -> Position:
