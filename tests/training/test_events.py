@@ -23,7 +23,7 @@ from qiyao.training.events.custom import train_events
 from qiyao.training.events.dev_sets import DevSet
 from qiyao.training.events.keywords import mine_keywords
 from qiyao.training.events.labels import TellingWords, parse_written, read_lines, read_records, stance_stories
-from qiyao.training.events.lessons import Company, read_companies, taught
+from qiyao.training.events.lessons import Company, most_doubted, read_companies, taught
 from qiyao.training.events.one_pass import sample_of
 from qiyao.training.events.panel import load_panel
 from qiyao.training.events.plan import Plan
@@ -87,6 +87,8 @@ def test_a_teacher_learns_and_labels_for_its_student(tmp_path, tiny_bert):
     found = read_companies(panel, [text], tmp_path / "notes")
     likely = [(one.start, one.end, type) for one in found[text] for type, p in one.chances.items() if p > 0.5]
     assert likely == [(5, 9, "债务违约")]
+    open_stories = [register.story(words, [], ("债务违约",)) for words in (text, text[::-1])]
+    assert most_doubted(panel, open_stories, 20) in ([text], [text[::-1]])
     assert read_companies(None, [text], tmp_path / "notes") == found
 
 

@@ -2,7 +2,9 @@
 
 import json
 import logging
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from math import sqrt
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +27,17 @@ class Company(NamedTuple):
     start: int
     end: int
     chances: dict[str, float]
+
+
+def most_doubted(student: Tagger, stories: Sequence[Story], characters: int) -> list[str]:
+    """A teacher is slow, so it reads only so many characters: the texts whose unknown types the student doubts most."""
+    doubts = {}
+    for story, spans in zip(stories, student.tag_short([story.text for story in stories]), strict=True):
+        unknown = story.unknown
+        chances = [span.classes[type] for span in (*spans[TYPES], *spans[TASK]) for type in unknown]
+        doubts[story.text] = max(min(chance, 1 - chance) for chance in chances)
+    texts = sorted(doubts, key=lambda text: -doubts[text])
+    return texts[: bisect_right(list(accumulate(map(len, texts))), characters)]
 
 
 def read_companies(tagger: Tagger, texts: Iterable[str], notes: Path) -> dict[str, list[Company]]:

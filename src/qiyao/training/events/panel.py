@@ -13,7 +13,7 @@ from qiyao.runtime.folder import WEIGHTS, Manifest
 from qiyao.training.config import Config
 from qiyao.training.networks.network import Network
 
-TEACHERS_SAY = 0.6
+TEACHERS_SAY = 0.65
 
 
 def load_panel(teacher: Path, student: Path, teachers_say: float = TEACHERS_SAY) -> Tagger:

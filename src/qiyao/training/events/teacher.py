@@ -33,11 +33,12 @@ TEACHER = replace(
     adversarial=0.0,
     weight_decay=0.01,
     batch_size=16,
-    epochs=10,
+    epochs=7,
 )
 _CHANGES = Changes(renamed=0.3, glued=0.05, buried=0.03, referred_to=0.06)
 _DRAWN_ONCE = 900  # stories of a type; those of a scarcer type are drawn more often
 _FEWEST_DRAWS, _MOST_DRAWS, _EVENTLESS_DRAWS, _QUIET_DRAWS = 0.6, 2.5, 0.45, 0.07
+_READ = 0.7  # the share of the draw that it reads, which takes half an hour of one core
 _SOURCE_DRAWS = {"ccks2020": 2.5, "risks": 1.5, "lawsuits": 0.6}
 
 
@@ -48,7 +49,7 @@ def train_teacher(
     random, stories = Random(config.seed), [story for stories in by_source.values() for story in stories]
     variety = Variety(register, stories, quiet)
     samples = [story_sample(variety.varied(story, _CHANGES, random)) for story in _drawn(by_source, quiet, random)]
-    random.shuffle(samples)
+    samples = random.sample(samples, int(_READ * len(samples)))
     log.info("教师模型要读 %d 个字", sum(len(sample.text) for sample in samples))
     trainer = prepare(samples, [story.text for story in (*stories, *quiet)], [], [], config, {"texts": len(samples)})
     done = state["place"].get("epoch", 0) if (state := load_state(folder)) else 0
