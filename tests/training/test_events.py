@@ -32,6 +32,7 @@ from qiyao.training.events.teacher import TEACHER, train_teacher
 from qiyao.training.events.warm_start import start_from
 from qiyao.training.export import export
 from qiyao.training.networks.head import Head
+from qiyao.training.tally import Tally
 from qiyao.training.trainer import prepare
 
 CORPUS = Path(__file__).parents[2] / "corpus/events"
@@ -107,6 +108,13 @@ def test_most_held_out_stances_are_told():
         subject = next((start, end) for start, end, part in story.companies() if part.types)
         right[stance] += stance_of(story.text, *subject, [company[:2] for company in story.companies()]) == stance
     assert min(right[stance] for stance in ("denied", "rumoured", "reported")) >= 24  # of 30
+
+
+def test_the_shipped_model_finds_most_held_out_events():
+    stories = [story for _, story in stance_stories(CORPUS, held_out=True)]
+    wanted = [{(type, part.text) for *_, part in story.companies() for type in part.types} for story in stories]
+    found = ({(e.shown_type, e.subject) for e in events} for events in qiyao.events_many(s.text for s in stories))
+    assert Tally(wanted, found).figures()["f1"] > 82
 
 
 def test_the_full_preset_has_36_classifiers_and_25_extractors():

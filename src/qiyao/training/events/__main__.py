@@ -18,7 +18,7 @@ from qiyao.training.events.teacher import TEACHER, train_teacher
 from qiyao.training.progress import show_progress
 from qiyao.training.trainer import keep_freed_memory
 
-_THRESHOLD = 0.6
+_THRESHOLD = 0.66
 _TAUGHT_CHARACTERS = 600_000
 
 
