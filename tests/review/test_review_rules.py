@@ -422,3 +422,10 @@ def test_the_wording_for_a_penalty_paid_once_does_not_make_it_one_for_delay():
 
 def test_the_file_to_start_from_holds_the_defaults():
     assert parse_rules(default_rules_text()) == Rules()
+
+
+def test_a_doubt_about_many_sentences_marks_all_and_quotes_a_few():
+    contract = reading("".join(f"第{number}批迟交的，违约金为5%。" for number in range(200)))
+    (question,) = [q for q in qiyao.review(contract, "A").open_questions if q.reason.startswith("违约金过高")]
+    assert (len(question.spans), question.reason.count("“")) == (200, 10)
+    assert question.reason.endswith("等 200 处没有读出")

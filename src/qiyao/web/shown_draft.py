@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from qiyao.contracts.checks.evidence import Place
 from qiyao.contracts.contract import Contract, Party
 from qiyao.contracts.finding import SEVERITIES, Severity
-from qiyao.contracts.review.draft import Place, Unjudged
+from qiyao.contracts.review.draft import Unjudged
 from qiyao.contracts.review.result import Review, ReviewFinding
 from qiyao.exports.places import Places, file_name
 from qiyao.exports.review import DISCLAIMER, DOUBT, OPEN_QUESTION, summary

@@ -9,6 +9,7 @@ from qiyao.contracts.field import Field, Span
 from qiyao.contracts.records import Record
 
 Place = tuple[int, int]
+"""A range of the contract's own text."""
 
 SURE = 0.75
 """The lowest score of an element that a check builds on."""
@@ -27,7 +28,7 @@ class Places:
         return starting_before > 0 and self._furthest_ends[starting_before - 1] > place[0]
 
 
-def spans(*parts: Span | Record) -> tuple[tuple[int, int], ...]:
+def spans(*parts: Span | Record) -> tuple[Place, ...]:
     """The places of those that have one."""
     return tuple((part.start, part.end) for part in parts if part.start < part.end)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from qiyao.contracts.checks.evidence import Place, Places, spans, sure
-from qiyao.contracts.prose import SENTENCE, Reading
+from qiyao.contracts.prose import Reading
 from qiyao.schema.specs import AGREEMENTS
 from qiyao.values import MONEY, SHARE
 
@@ -28,11 +28,10 @@ def unread_payments(reading: Reading) -> Iterator[Place]:
     if sure(contract.document_type) not in (None, *AGREEMENTS):
         return
     read = Places(spans(*contract.elements, *contract.values, *contract.records))
-    for clause in (clause for clause in contract.clauses if clause.label == "payment"):
-        for sentence in SENTENCE.finditer(prose.text, *reading.place(clause)):
-            if not (_PAYS.search(sentence[0]) or _SAYS_WHEN.search(sentence[0])) or _OF_BREACH.search(sentence[0]):
-                continue
-            phrases = [p for p in _PHRASE.finditer(prose.text, *sentence.span()) if not _NO_INSTALMENT.search(p[0])]
-            sums = (figure for phrase in phrases for figure in _SUM.finditer(prose.text, *phrase.span()))
-            if any(not read.overlap(prose.to_original(*figure.span())) for figure in sums):
-                yield prose.to_original(*sentence.span())
+    for sentence in reading.sentences("payment"):
+        if not (_PAYS.search(sentence[0]) or _SAYS_WHEN.search(sentence[0])) or _OF_BREACH.search(sentence[0]):
+            continue
+        phrases = [p for p in _PHRASE.finditer(prose.text, *sentence.span()) if not _NO_INSTALMENT.search(p[0])]
+        sums = (figure for phrase in phrases for figure in _SUM.finditer(prose.text, *phrase.span()))
+        if any(not read.overlap(prose.to_original(*figure.span())) for figure in sums):
+            yield prose.to_original(*sentence.span())

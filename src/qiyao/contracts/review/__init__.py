@@ -7,10 +7,11 @@ not judge. `rules` holds a company's limits and wording, and `rules_file` reads 
 from collections.abc import Iterator
 from dataclasses import fields
 
+from qiyao.contracts.checks.evidence import Place
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.finding import SEVERITIES, Finding, finding_id
 from qiyao.contracts.review import attributes, clauses, forum, payments, penalties, references
-from qiyao.contracts.review.draft import Draft, Objection, Place, Unjudged
+from qiyao.contracts.review.draft import Draft, Objection, Unjudged
 from qiyao.contracts.review.result import UNJUDGED, Review, ReviewFinding
 from qiyao.contracts.review.rules import REVIEW_RULES, Rules
 from qiyao.contracts.review.sides import OurSide, find_side

@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from qiyao.contracts.checks.evidence import Places
 from qiyao.contracts.field import DOUBTFUL_BELOW
 from qiyao.contracts.prose import SENTENCE
 from qiyao.contracts.review.draft import PAYEE, PAYER, Draft, Objection, Results, Unjudged
-from qiyao.contracts.review.unread import overlaps
 
 
 class _Cue(NamedTuple):
@@ -109,8 +109,8 @@ def back_to_back(draft: Draft) -> Results:
 
 def unilateral_change(draft: Draft) -> Results:
     clauses = list(_clauses(draft, "unilateral_change"))
-    found = [clause.span for clause in clauses]
-    clauses += [clause for clause in _open_prices(draft) if not overlaps(clause.span, found)]
+    found = Places(clause.span for clause in clauses)
+    clauses += [clause for clause in _open_prices(draft) if not found.overlap(clause.span)]
     for clause in clauses:
         if clause.favours not in (draft.side, "either"):
             yield clause.raised("对方不经我方同意就可以变更价格或条款", draft)
@@ -140,9 +140,8 @@ def liability_exclusion(draft: Draft) -> Results:
 def _clauses(draft: Draft, kind: str) -> Iterator[_Clause]:
     read = list(_read_by_network(draft, kind))
     yield from read
-    for clause in _found_by_cue(draft, _CUES[kind]):
-        if not overlaps(clause.span, (other.span for other in read)):
-            yield clause
+    found = Places(clause.span for clause in read)
+    yield from (clause for clause in _found_by_cue(draft, _CUES[kind]) if not found.overlap(clause.span))
 
 
 def _read_by_network(draft: Draft, kind: str) -> Iterator[_Clause]:

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from qiyao.contracts.checks.evidence import spans
+from qiyao.contracts.checks.evidence import Place, Places, spans
 from qiyao.contracts.labels import CLAUSES
-from qiyao.contracts.review.draft import Draft, Objection, Place, Results, Unjudged, objection
-from qiyao.contracts.review.unread import overlaps
+from qiyao.contracts.review.draft import Draft, Objection, Results, Unjudged, objection
 from qiyao.values import DURATION, Duration, parse_duration
 
 _OF_GOODS = "sale", "processing"
@@ -39,23 +38,23 @@ def warranty_short(draft: Draft) -> Results:
 
 def _further_warranties(draft: Draft, least: Duration) -> Results:
     """A contract has one warranty among its terms, but a part of the goods may have a shorter one."""
-    clauses = [(clause.start, clause.end) for clause in draft.contract.clauses if clause.label == "warranty"]
+    clauses = Places((clause.start, clause.end) for clause in draft.contract.clauses if clause.label == "warranty")
     for place, length in _unread_lengths(draft):
         phrase, sentence = draft.phrase_around(place), draft.sentence_around(place)
         if not _SHORTEST_WARRANTY_DAYS <= length.days < least.days or _COUNTS_FROM_A_WARRANTY.search(phrase):
             continue
         if _WARRANTY.search(phrase):
             yield Objection(f"这里约定的质保期只有 {length}，不足 {least}", (sentence,), doubtful=True)
-        elif overlaps(place, clauses) or _WARRANTY.search(draft.view.text, *draft.view.from_original(*sentence)):
+        elif clauses.overlap(place) or _WARRANTY.search(draft.view.text, *draft.view.from_original(*sentence)):
             yield Unjudged(f"拿不准{draft.openings([sentence])}里的 {length} 是不是质保期", (sentence,))
 
 
 def _unread_lengths(draft: Draft) -> Iterator[tuple[Place, Duration]]:
     lengths = (term for term in draft.contract.terms.values() if isinstance(term.value, Duration))
-    read = spans(*lengths, *draft.contract.payments, *draft.contract.penalties)
+    read = Places(spans(*lengths, *draft.contract.payments, *draft.contract.penalties))
     for words in _LENGTH.finditer(draft.view.text):
         place = draft.view.to_original(*words.span())
-        if (length := parse_duration(words[0])) and not overlaps(place, read):
+        if (length := parse_duration(words[0])) and not read.overlap(place):
             yield place, length
 
 

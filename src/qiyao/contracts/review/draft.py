@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from qiyao.contracts.checks.evidence import spans
+from qiyao.contracts.checks.evidence import Place, spans
 from qiyao.contracts.contract import Contract, Party
 from qiyao.contracts.cues import PartyNames
 from qiyao.contracts.cues.roles import Mention
@@ -27,16 +27,12 @@ _TITLE = re.compile(rf"(?<![{HAN}])([{HAN}]{{2,5}})(?<!名称|全称|公司)(?:\
 _SENTENCE_END = re.compile("[。;\n\t]")
 _PHRASE_END = re.compile("[,。;\n\t]")
 _REACH = 80
-_LONGEST_OPENING = 30
-
-
-Place = tuple[int, int]
-"""A range of the contract's own text."""
+_LONGEST_OPENING, _MOST_OPENINGS = 30, 10
 
 
 class Objection(NamedTuple):
     message: str
-    spans: tuple[tuple[int, int], ...] = ()
+    spans: tuple[Place, ...] = ()
     doubtful: bool = False
 
 
@@ -109,7 +105,7 @@ class Draft(Reading):
     def limit(self, code: str, name: str) -> Decimal:
         return Decimal(self.rules[code].limits[name])
 
-    def sentence_around(self, span: tuple[int, int]) -> tuple[int, int]:
+    def sentence_around(self, span: Place) -> Place:
         """For a value that says too little when it is quoted alone."""
         return self._widened(span, _SENTENCE_END)
 
@@ -131,8 +127,9 @@ class Draft(Reading):
         return words if len(words) <= _LONGEST_OPENING else words[:_LONGEST_OPENING] + "…"
 
     def openings(self, places: Iterable[Place]) -> str:
-        """Each in quotation marks."""
-        return "".join(dict.fromkeys(f"“{self.opening(*place)}”" for place in places))
+        """The first few in quotation marks, and a count if there are more, since a message is repeated at each place."""
+        quoted = list(dict.fromkeys(f"“{self.opening(*place)}”" for place in places))
+        return "".join(quoted[:_MOST_OPENINGS]) + (f"等 {len(quoted)} 处" if len(quoted) > _MOST_OPENINGS else "")
 
     @cached_property
     def _titles(self) -> dict[str, str]:

@@ -31,9 +31,8 @@ def prepayment(draft: Draft) -> Results:
         unmeasured = (payment for payment in early if _share(payment, draft) is None)
         yield Unjudged("有一笔款项要在交付前支付，但算不出它占合同价款的比例", spans(*unmeasured))
     else:
-        untimed = [
-            payment for payment in draft.contract.payments if payment not in early and _is_untimed(payment, draft)
-        ]
+        others = (payment for payment in draft.contract.payments if not _is_before_delivery(payment, draft))
+        untimed = [payment for payment in others if _is_untimed(payment, draft)]
         if untimed and paid + sum(_share(payment, draft) or 1 for payment in untimed) > limit:
             yield Unjudged(f"看不出{draft.openings(spans(*untimed))}是不是在交付之前", spans(*untimed))
         yield from _doubts(draft)

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from decimal import Decimal
 
-from qiyao.contracts.checks.evidence import spans
+from qiyao.contracts.checks.evidence import Places, spans
 from qiyao.contracts.field import UNSURE
 from qiyao.contracts.prose import SENTENCE
 from qiyao.contracts.records import Penalty
 from qiyao.contracts.review.draft import PAYEE, PAYER, Draft, Results, Unjudged, objection
-from qiyao.contracts.review.unread import CAP, overlaps, unread_penalties
+from qiyao.contracts.review.unread import CAP, unread_penalties
 from qiyao.document import fold
 from qiyao.values import percent
 
@@ -40,8 +40,8 @@ def penalty_high(draft: Draft) -> Results:
         elif is_ours and penalty.score < UNSURE:
             unsure.append((penalty.start, penalty.end))
     doubts = {"拿不准是不是由我方承担": maybe_ours, "算不出占价款的比例": unmeasured, "没有读出": list(_unread(draft))}
-    named = [place for places in doubts.values() for place in places]
-    doubts["里有数字没有读成违约金"] = [place for place in unread_penalties(draft) if not overlaps(place, named)]
+    named = Places(place for places in doubts.values() for place in places)
+    doubts["里有数字没有读成违约金"] = [place for place in unread_penalties(draft) if not named.overlap(place)]
     doubts["读出的违约金没有超限，但把握不大，请对照原文"] = unsure
     for reason, places in doubts.items():
         if places:
@@ -85,8 +85,8 @@ def penalty_one_sided(draft: Draft) -> Results:
         yield Unjudged(f"拿不准{draft.openings(spans(*theirs))}是不是由对方承担", spans(*theirs))
     if theirs or not penalties:
         return
-    own = spans(*penalties)
-    sentences = [*_unread(draft), *(place for place in unread_penalties(draft) if not overlaps(place, own))]
+    own = Places(spans(*penalties))
+    sentences = [*_unread(draft), *(place for place in unread_penalties(draft) if not own.overlap(place))]
     unread = (draft.parties_named(*draft.view.from_original(*sentence)) for sentence in sentences)
     if draft.contract.status != "ok" or any(not named or named[0].party != draft.side for named in unread):
         yield Unjudged("只读出了我方的违约金，对方的可能在没有读出的文字里")
@@ -104,8 +104,9 @@ def _is_theirs_on_a_guess(penalty: Penalty, draft: Draft, we_owe_one: bool) -> b
 
 def _unread(draft: Draft) -> Iterator[tuple[int, int]]:
     """The sentences that seem to set a penalty, and in which the network found none."""
+    read = Places(spans(*draft.contract.penalties))
     for sentence in SENTENCE.finditer(draft.view.text):
         if _PENALTY_WORD.search(sentence[0]) and _MEASURE.search(sentence[0]) and not CAP.search(sentence[0]):
             place = draft.view.to_original(*sentence.span())
-            if not overlaps(place, spans(*draft.contract.penalties)):
+            if not read.overlap(place):
                 yield place
