@@ -2,6 +2,7 @@
 
 import pytest
 
+from qiyao.errors import InvalidValueError
 from qiyao.ledger import named_columns
 from qiyao.ledger.settings_edits import SettingsEdit
 
@@ -54,3 +55,9 @@ def test_filling_that_was_cut_short_goes_on_at_the_next_add(clerk, monkeypatch):
     assert (column(clerk, "产地"), clerk.ledger.settings.unfilled_after) == (["山东烟台", None], {"产地": 1})
     clerk.add(contract(3, "三号库"))
     assert (column(clerk, "产地"), clerk.ledger.settings.unfilled_after) == (["山东烟台"] * 3, {})
+
+
+def test_a_column_that_only_people_fill_is_refused_with_all_the_others(clerk):
+    with pytest.raises(InvalidValueError, match="“已付”不能从合同里读"):
+        clerk.ledger.read_columns(["产地", "已付"])
+    assert "产地" not in clerk.ledger.settings.columns

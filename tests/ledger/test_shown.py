@@ -8,9 +8,13 @@ import openpyxl
 import pytest
 from typer.testing import CliRunner
 
-from qiyao import Span
+from qiyao import Contract, Field, Span
 from qiyao.cli import app, terminal
+from qiyao.contracts.comparison import compare
+from qiyao.contracts.field import nowhere
+from qiyao.document import Document
 from qiyao.exports.files import export
+from qiyao.schema.specs import own_spec
 
 GUARANTEED = {"party_c_name": "沈国良", "party_c_role": "guarantor", "party_c_account_number": "6214835710023344"}
 
@@ -94,3 +98,19 @@ def test_list_and_report_say_what_an_ended_contract_still_owes(terminated, offic
     assert "结清" not in run("list", "--standing", "有效")
     office.pay(1, "2026-12-20", "13000")
     assert "结清" not in run("list") + run("report") + office.entry(1).note
+
+
+def test_an_own_field_does_not_hide_ours_of_the_same_name(office, printed):
+    contract = office.entry(office.file("a.txt", total=500))
+    own = Field.of(own_spec("合同金额"), "见附件", nowhere(0.99), "model")
+    terminal.print_details(replace(contract, values=(*contract.values, own)))
+    rows = printed()
+    assert ["合同金额", "500.00"] in rows
+    assert ["合同金额（自定义）", "见附件"] in rows
+
+
+def test_the_section_of_a_change_is_never_markup(capsys):
+    before, after = (Contract("", "ok", document=Document(f"乙方应在{days}日内交货。")) for days in (5, 9))
+    changes = compare(before, after)
+    terminal.print_changes(changes, ["第[/b]条"] * len(changes))
+    assert "第[/b]条" in capsys.readouterr().out

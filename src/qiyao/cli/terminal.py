@@ -21,7 +21,7 @@ from qiyao.contracts.comparison import Change
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.labels import chinese_name, spec_of
 from qiyao.exports.cells import Cell, cell_of, field_cell, shown_value
-from qiyao.exports.columns import COLUMNS, FURTHER_DETAILS, STATUSES, further_details
+from qiyao.exports.columns import COLUMNS, FURTHER_DETAILS, STATUSES, further_details, own_column
 from qiyao.exports.sheets import FINDINGS, ITEMS, MISSES, PAYMENTS, term_cell
 from qiyao.schema.specs import Spec
 
@@ -47,6 +47,10 @@ _Result = TypeVar("_Result", bound=_HasProblems)
 def _plain(text: str, style: str = "") -> Text:
     """A file's text is never markup, nor an escape sequence."""
     return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text), style)
+
+
+def _lines(lines: Iterable[str]) -> Text:
+    return Text("\n").join(map(_plain, lines))
 
 
 def _words(cell: Cell) -> str:
@@ -105,8 +109,8 @@ def print_details(contract: Contract) -> None:
     listed_apart = FINDINGS.name, MISSES.name, FURTHER_DETAILS.header
     cells = {column.header: column.cell(contract) for column in COLUMNS if column.header not in listed_apart}
     cells |= {field.spec.chinese: cell_of(field) for field in further_details(contract)}
-    terms = [field for field in contract.values if field.spec.group in ("own", "term")]
-    cells |= {field.spec.chinese: term_cell(contract, field) for field in terms}
+    cells |= {field.spec.chinese: term_cell(contract, field) for field in contract.values if field.spec.group == "term"}
+    cells |= {own_column(field.spec).header: cell_of(field) for field in contract.values if field.spec.group == "own"}
     sheets = [(sheet, [row.cells for row in sheet.rows(contract)]) for sheet in (ITEMS, PAYMENTS, MISSES, FINDINGS)]
     table = Table(Column(style="cyan", no_wrap=True), Column(overflow="fold"), box=box.SIMPLE, show_header=False)
     for header, cell in cells.items():
@@ -146,7 +150,7 @@ def print_changes(changes: list[Change], sections: list[str]) -> None:
                 before.stylize("bold red", places[0], places[1])
                 after.stylize("bold green", places[2], places[3])
         about = filter(None, [change.chinese, section, *change.remarks])
-        table.add_row("\n".join(about), before or "（没有）", after or "（没有）")
+        table.add_row(_lines(about), before or "（没有）", after or "（没有）")
     _print(table)
 
 
@@ -154,7 +158,7 @@ def print_boxes(headers: list[str], rows: list[list[list[str]]]) -> None:
     """Rows with a rule between them. Each cell is some lines."""
     table = Table(*(Column(header, overflow="fold") for header in headers), box=box.HORIZONTALS, show_lines=True)
     for row in rows:
-        table.add_row(*(Text("\n").join(map(_plain, lines)) for lines in row))
+        table.add_row(*map(_lines, row))
     if rows:
         _print(table)
 

@@ -79,6 +79,8 @@ class OpenLedger:
             now, wanted = settings.load(connection), checked_names(names)
             columns = list(dict.fromkeys([*now.columns, *wanted]))
             self._configure(connection, {"columns": columns, "read_columns": [*now.read_columns, *wanted]})
+            if unread := [name for name in wanted if name not in settings.load(connection).read_columns]:
+                raise InvalidValueError(f"“{unread[0]}”不能从合同里读：已付和“是否”类型的列只能人工填写")
         self._fill_columns()
 
     def _fill_columns(self) -> None:
