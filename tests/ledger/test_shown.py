@@ -15,6 +15,7 @@ from qiyao.contracts.field import nowhere
 from qiyao.document import Document
 from qiyao.exports.files import export
 from qiyao.schema.specs import own_spec
+from qiyao.web.review_sheet import review_sheet
 
 GUARANTEED = {"party_c_name": "沈国良", "party_c_role": "guarantor", "party_c_account_number": "6214835710023344"}
 
@@ -114,3 +115,14 @@ def test_the_section_of_a_change_is_never_markup(capsys):
     changes = compare(before, after)
     terminal.print_changes(changes, ["第[/b]条"] * len(changes))
     assert "第[/b]条" in capsys.readouterr().out
+
+
+def test_the_page_names_a_termination_and_a_repayment_and_edits_their_codes(terminated, office):
+    def rows(entry):
+        listed = [row for group in review_sheet(office.ledger, entry).groups for row in group.rows]
+        return {part.key: (part.called, part.value) for row in listed for part in (row, *row.parts)}
+
+    assert rows(terminated)["kind"] == rows(terminated)["standing"] == ("解除协议", "补充协议")
+    assert review_sheet(office.ledger, terminated).standing_name == "解除协议"
+    loan = office.entry(office.file("借款.txt", kind="loan", payments=[{"kind": "instalment", "amount": 5}]))
+    assert rows(loan)["payments/1/kind"] == ("归还本金", "进度款")

@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.field import Field, Span
+from qiyao.contracts.filing.titles import type_of
+from qiyao.contracts.filing.wording import name_for, payment_name
 from qiyao.contracts.finding import SEVERITIES, Finding
 from qiyao.contracts.labels import chinese_name
 from qiyao.contracts.records import NEW, RECORD_TYPES, Item, Payment, Record
@@ -13,7 +15,7 @@ from qiyao.exports.cells import cell_of, part_cell, shown_value
 from qiyao.ledger.entry import Entry
 from qiyao.ledger.history import ShownChange, shown_change, shown_record
 from qiyao.ledger.ledger import Ledger
-from qiyao.schema.specs import SIDE_NAMES, SPECS, Spec
+from qiyao.schema.specs import KINDS, SIDE_NAMES, SPECS, STANDINGS, Spec
 from qiyao.schema.types import LEDGER_ID, Amount, Choice
 
 _HEADINGS = {
@@ -44,6 +46,8 @@ class Row:
     value: str
     kind: Literal["field", "record", "removed", "adder"] = "field"
     """A `record` is an item, a payment or the like. An `adder` has the parts of a record that a person may add."""
+    called: str = ""
+    """What this document calls the value, such as 归还本金 in a loan. An editor still starts with `value`."""
     doubtful: bool = False
     missed: str = ""
     """The words that seem to state it, where nothing was read from them."""
@@ -99,6 +103,7 @@ class ReviewSheet:
     text: str
     title: str
     standing: str
+    standing_name: str
     parent_title: str
     """Of the contract that it belongs to."""
     is_blank: bool
@@ -118,6 +123,7 @@ def review_sheet(ledger: Ledger, entry: Entry) -> ReviewSheet:
         entry.text,
         cell_of(entry.title).readable or entry.source,
         entry.standing,
+        name_for(entry.standing, STANDINGS, type_of(entry)),
         _parent_title(ledger, entry),
         not any(field.spec.group == "element" for field in entry.values),
         _groups(entry, ledger.settings.own_fields),
@@ -180,12 +186,19 @@ def _field_row(spec: Spec, entry: Entry) -> Row:
     row = replace(
         row,
         value=row.value or shown_value(spec, inferred),
+        called=_called(spec, entry),
         decided=is_decided,
         corrected=spec.key in entry.corrected,
         is_read=is_read,
         is_optional=is_read and not fields and not is_decided,
     )
     return _with_misses(row, entry.missed(spec.key), entry)
+
+
+def _called(spec: Spec, entry: Entry) -> str:
+    if spec.key == "standing":
+        return name_for(entry.value("standing") or entry.standing, STANDINGS, type_of(entry))
+    return name_for(kind, KINDS, type_of(entry)) if spec.key == "kind" and (kind := entry.value("kind")) else ""
 
 
 def _with_misses(row: Row, misses: list[Span], entry: Entry) -> Row:
@@ -224,7 +237,9 @@ def _record_row(record: Record, number: int, entry: Entry) -> Row:
     for label, spec in record.parts.items():
         fields = [record.fields[label]] if label in record.fields else []
         row = _editable(f"{record.key}/{label}", spec, fields, entry)
-        parts.append(replace(row, value=part_cell(record, label).readable, decided=label in record.decided))
+        called = payment_name(entry, record) if isinstance(record, Payment) and label == "kind" else ""
+        value = part_cell(record, label).readable
+        parts.append(replace(row, value=value, called=called, decided=label in record.decided))
     return Row(
         record.key,
         f"{record.chinese} {number}",

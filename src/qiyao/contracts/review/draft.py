@@ -127,7 +127,7 @@ class Draft(Reading):
         return words if len(words) <= _LONGEST_OPENING else words[:_LONGEST_OPENING] + "…"
 
     def openings(self, places: Iterable[Place]) -> str:
-        """The first few in quotation marks, and a count if there are more, since a message is repeated at each place."""
+        """Quotes the first few and counts all, since a message is repeated at each of its places."""
         quoted = list(dict.fromkeys(f"“{self.opening(*place)}”" for place in places))
         return "".join(quoted[:_MOST_OPENINGS]) + (f"等 {len(quoted)} 处" if len(quoted) > _MOST_OPENINGS else "")
 

@@ -3,7 +3,6 @@ import { addressOf, go, showAgain } from "../lib/address.js";
 import { post, remove, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { fileName } from "../lib/format.js";
-import { say } from "../lib/wording.js";
 import { button, downloadLink, menu } from "../parts/controls.js";
 import { openDialog } from "../parts/dialog.js";
 import { icon } from "../parts/icon.js";
@@ -26,7 +25,7 @@ export function reviewHeader(session, layout, openNext) {
   const [title, tags] = [h("h1"), h("div.bar.tight")];
   const show = () => {
     title.textContent = session.sheet.title;
-    fill(tags, session.sheet.standing !== "active" && tag(say(session.sheet.standing)), progressTags(session.sheet));
+    fill(tags, session.sheet.standing !== "active" && tag(session.sheet.standing_name), progressTags(session.sheet));
   };
   session.addEventListener("change", show);
   show();

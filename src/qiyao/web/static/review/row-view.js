@@ -144,13 +144,13 @@ export function canUndo(row) {
 function shownValue(row, { parent_title }) {
   if (row.kind === "record") {
     const stated = row.parts.filter((part) => part.value);
-    return stated.map((part) => h("span.pair", h("small", part.name), " ", withCurrency(part)));
+    return stated.map((part) => h("span.pair", h("small", part.name), " ", part.called || withCurrency(part)));
   }
   if (row.missed) return [h("span.blank", "没有读出"), h("small", `原文有${row.missed}`)];
   if (row.finding) return [row.value, row.finding.provision && h("small", row.finding.provision)];
   if (row.type === "contract" && row.value)
     return h("a", { href: `#review/${row.value}` }, `第 ${row.value} 号 ${parent_title}`);
-  if (row.value || row.kind === "adder") return withCurrency(row);
+  if (row.value || row.kind === "adder") return row.called || withCurrency(row);
   return h("span.blank", row.is_read ? "（空）" : "点击填写");
 }
 

@@ -58,6 +58,7 @@ function findingRow(finding) {
     places: finding.places,
     doubtful: false,
     missed: "",
+    called: "",
     corrected: false,
     is_read: true,
     is_optional: false,

@@ -41,9 +41,10 @@ function amountCell({ total, counted, amount_doubtful, currency, direction, note
 
 /** @param {Contract} contract */
 function stateCell(contract) {
-  const { standing, parent } = contract;
+  const { standing, parent, document_type } = contract;
   const belongs = parent && h("a", { href: reviewAddress({ id: parent }), title: "它所属的合同" }, `→ ${parent}`);
-  const name = standing === "active" ? belongs && say(contract.document_type) : say(standing);
+  const isTermination = standing === "supplement" && document_type === "termination";
+  const name = standing === "active" ? belongs && say(document_type) : say(isTermination ? document_type : standing);
   return [name && tag([name, " ", belongs]), attentionTags(contract)];
 }
 
