@@ -41,7 +41,7 @@ def review(
     from qiyao.contracts.review import review_contract
     from qiyao.contracts.review.rules import Rules
     from qiyao.contracts.review.rules_file import read_rules
-    from qiyao.exports.review import DISCLAIMER, opinion, our_side, summary, write_review
+    from qiyao.exports.review import DISCLAIMER, opinion, our_side, summary, unjudged_line, write_review
 
     check_output(output, PAPER_SUFFIXES, [draft])
     source = Source.at(draft)
@@ -59,7 +59,7 @@ def review(
         terminal.say(f"{result.source}：{'；'.join(result.problems)}", "red")
         raise typer.Exit(1)
     for reason in result.unjudged:
-        terminal.say(f"没能判断——{reason}", "yellow")
+        terminal.say(unjudged_line(reason), "yellow")
     terminal.say(f"我方：{our_side(result)}。{summary(result)}。{DISCLAIMER}")
     if output:
         with refusing():

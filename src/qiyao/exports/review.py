@@ -58,8 +58,12 @@ def _comment(finding: ReviewFinding) -> str:
     return "\n".join([*lines, f"建议：{finding.suggestion}"] if finding.suggestion else lines)
 
 
+def unjudged_line(reason: str) -> str:
+    return f"{OPEN_QUESTION}——{reason}"
+
+
 def _overview(review: Review) -> str:
-    unjudged = [f"{OPEN_QUESTION}——{reason}" for reason in review.unjudged]
+    unjudged = map(unjudged_line, review.unjudged)
     return "\n".join([f"我方：{our_side(review)}。{summary(review)}。", *unjudged, DISCLAIMER])
 
 

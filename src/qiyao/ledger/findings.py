@@ -12,7 +12,7 @@ from qiyao.contracts.review import review_contract
 from qiyao.contracts.review.result import UNJUDGED, Review, ReviewFinding
 from qiyao.contracts.review.rules import REVIEW_RULES
 from qiyao.errors import DamagedError, InvalidValueError
-from qiyao.exports.review import DOUBT
+from qiyao.exports.review import DOUBT, unjudged_line
 from qiyao.ledger.entry import Entry, load_stored
 from qiyao.ledger.storage import contracts, summaries
 from qiyao.ledger.storage.connection import Connection
@@ -68,7 +68,7 @@ def _reviewed(connection: Connection, id: int, contract: Contract, settings: Set
         elif is_agreement:
             yield replace(finding, message=_in_one_message(finding))
     if is_agreement:
-        yield from (Finding(UNJUDGED, "note", f"没能判断——{reason}", spans) for reason, spans in review.open_questions)
+        yield from (Finding(UNJUDGED, "note", unjudged_line(reason), spans) for reason, spans in review.open_questions)
 
 
 def _in_one_message(finding: ReviewFinding) -> str:

@@ -42,9 +42,8 @@ def _save_summary(connection: Connection, id: int, contract: Contract) -> None:
         found: str | None = json_value(contract.value(key))
         return found
 
-    doubtful = {field.spec.key for field in contract.values if field.doubtful} | {
-        miss.label for miss in contract.misses
-    }
+    doubtful = {field.spec.key for field in contract.values if field.doubtful}
+    doubtful |= {miss.label for miss in contract.misses}
     # Where nothing was read there is no value to doubt, and yet a person must look.
     is_unread = not any(field.spec.group == "element" or field.origin == "person" for field in contract.values)
     own = summaries.Own(

@@ -1,8 +1,7 @@
 // Where a draft comes from, and what the server is asked about it.
 import { download, formOf, get, post, url } from "../lib/api.js";
-import { contractPicker } from "../parts/contract.js";
+import { askForContract } from "../parts/contract.js";
 import { button, filePicker } from "../parts/controls.js";
-import { openDialog } from "../parts/dialog.js";
 
 /** @typedef {File | number} Source A file that is not kept, or the id of a contract in the ledger. */
 
@@ -12,12 +11,8 @@ import { openDialog } from "../parts/dialog.js";
  */
 export function sourceButtons(choose, style = "") {
   const fromLedger = async () => {
-    const picker = contractPicker();
-    const submit = async () => {
-      if (!picker.chosen) throw new Error("请先选中一份合同");
-    };
-    const isChosen = await openDialog({ title: "审查哪一份", body: picker.element, action: "选这份", submit });
-    if (isChosen) choose(Number(picker.chosen?.value));
+    const id = await askForContract("审查哪一份");
+    if (id) choose(Number(id));
   };
   return [filePicker("选择文件", ([file]) => choose(file), {}, style), button("从台账里选", fromLedger)];
 }

@@ -3,6 +3,7 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { fileName, money } from "../lib/format.js";
 import { say } from "../lib/wording.js";
+import { openDialog } from "./dialog.js";
 import { tag } from "./layout.js";
 import { Picker } from "./picker.js";
 
@@ -66,4 +67,17 @@ async function withId(words) {
   /** @type {Api<"ReviewSheet"> | null} */
   const sheet = await get(`contracts/${words}/review`).catch(() => null);
   return sheet ? [{ value: words, name: `${words} · ${sheet.title}`, about: fileName(sheet.source) }] : [];
+}
+
+/**
+ * The id of the contract that a person picks in a dialog, unless they give up.
+ * @param {string} title
+ */
+export async function askForContract(title) {
+  const picker = contractPicker();
+  const submit = async () => {
+    if (!picker.chosen) throw new Error("请先选中一份合同");
+  };
+  const isChosen = await openDialog({ title, body: picker.element, action: "选这份", submit });
+  return isChosen ? picker.chosen?.value : undefined;
 }

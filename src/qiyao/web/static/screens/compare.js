@@ -3,9 +3,8 @@ import { changeQuery, currentAddress } from "../lib/address.js";
 import { download, fetchOk, formOf, get, post, url } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { fileName } from "../lib/format.js";
-import { contractPicker } from "../parts/contract.js";
+import { askForContract } from "../parts/contract.js";
 import { button, filePicker, iconButton } from "../parts/controls.js";
-import { openDialog } from "../parts/dialog.js";
 import { icon } from "../parts/icon.js";
 import { emptyState, loadedRegion, screen } from "../parts/layout.js";
 import { shownPaper } from "../parts/paper.js";
@@ -84,12 +83,8 @@ function idOf(version) {
  */
 function slot(label, version, choose) {
   const fromLedger = async () => {
-    const picker = contractPicker();
-    const submit = async () => {
-      if (!picker.chosen) throw new Error("请先选中一份合同");
-    };
-    const isChosen = await openDialog({ title: label, body: picker.element, action: "选这份", submit });
-    if (isChosen) choose(await sheetOf(picker.chosen?.value));
+    const id = await askForContract(label);
+    if (id) choose(await sheetOf(id));
   };
   const name = version instanceof File ? version.name : version && `第 ${version.id} 号 · ${version.title}`;
   const element = h(
