@@ -1,10 +1,14 @@
 from datetime import date
 
 import pytest
+from typer.testing import CliRunner
 
 from qiyao import Event
+from qiyao.cli import app
 from qiyao.ledger.names import Names
 from qiyao.ledger.overview import Sum
+from qiyao.ledger.storage.alerts import Story
+from qiyao.ledger.stories import is_same_story
 from qiyao.news.files import Report
 from qiyao.readers.news import News, read_news
 
@@ -105,3 +109,94 @@ def test_news_has_its_own_date_and_a_web_link(tmp_path):
     )
     found = [(news.date, news.link) for name in ("a.csv", "a.jsonl") for news in read_news(tmp_path / name)]
     assert found == [(date(2026, 12, 1), "https://news.example/1"), (date(2026, 12, 1), None)]
+
+
+def watched(office, tmp_path, rows):
+    (tmp_path / "news.csv").write_text(rows, "utf-8")
+    hits, problems = office.ledger.watch(tmp_path / "news.csv", mentions=True)
+    assert not problems
+    return hits
+
+
+def test_each_row_of_a_table_is_quoted_and_is_its_own_story(office, tmp_path):
+    office.file("合同.txt", b=FULL[0])
+    rows = ["因虚假宣传被市场监管局罚款20万元", "因虚假宣传被市场监管局罚款35万元", "新增一项专利", "参加行业展会"]
+    table = "".join(f"{FULL[0]},{row},2026-11-06,https://firms.example/ouli\n" for row in rows)
+    hits = watched(office, tmp_path, f"企业名称,内容,处罚日期,链接\n{table}")
+    assert {(hit.sentence, hit.date) for hit in hits} == {(f"{FULL[0]} {row}", "2026-11-06") for row in rows}
+
+
+def test_an_article_is_quoted_where_it_tells_of_the_event(office, tmp_path):
+    office.file("合同.txt", b=FULL[0])
+    opening = f"{FULL[0]}成立于1998年，是省内主要的阀门生产商，员工最多时有八百人。"
+    hits = watched(office, tmp_path, f'正文\n"{opening}\n法院公告显示，该公司名下两处厂房已被查封。"\n')
+    assert [(hit.type, hit.sentence) for hit in hits] == [
+        ("查封冻结", f"{FULL[0]}……法院公告显示，该公司名下两处厂房已被查封")
+    ]
+
+
+def test_a_quote_goes_on_until_another_company_is_named(office, tmp_path):
+    office.file("合同.txt", b=FULL[0])
+    own = f"{FULL[0]}今日发布公告。公司被市场监管局罚款20万元"
+    hits = watched(office, tmp_path, f"正文\n天气晴。{own}。另外，杭州北辰重工有限公司新厂投产。\n")
+    assert [hit.sentence for hit in hits if hit.type == "行政处罚"] == [own]
+
+
+def test_a_text_that_has_the_full_name_too_is_no_guess(office):
+    office.file("合同.txt", b=FULL[0])
+    text = f"瓯力阀门领罚单\n{FULL[0]}因排污受到处理"
+    events = [Event("行政处罚", "瓯力阀门", 0, 4, 0.9), Event("行政处罚", FULL[0], 8, 20, 0.9)]
+    (hit,) = office.ledger.watch_reports([Report("a.txt", News(1, 1, text), events)])
+    assert not hit.is_guess
+
+
+def test_a_look_alike_in_the_same_week_is_another_story(office):
+    full = "宜昌华立仪表有限公司"
+    office.file("合同.txt", b=full)
+    (guess,) = told(office, ("华立股份收到证监会决定书", "华立股份", "2026-12-06"))
+    office.ledger.decide_alert(guess.alert, "dismiss", who="小林")
+    own = (f"{full}水表不合格被罚", full, "2026-12-04"), ("华立仪表领罚单", "华立仪表", "2026-12-05")
+    assert [hit.subject for hit in told(office, *own)] == [full]
+
+
+def test_stories_that_share_only_their_background_stay_apart():
+    def story(sentence):
+        return Story("行政处罚", "瓯力阀门", "reported", 0.9, sentence, "a.txt", 1, "2026-12-01", None, None)
+
+    background = "。公司去年营业收入为5000万元，产品销往二十多个国家和地区"
+    assert not is_same_story(story(f"瓯力阀门被罚8万元{background}"), story(f"瓯力阀门被罚9万元{background}"))
+    assert is_same_story(story("瓯力阀门被罚"), story(f"瓯力阀门被罚{background}"))
+
+
+def test_an_alert_that_is_made_certain_is_listed_by_its_new_date(office):
+    office.file("合同.txt", b=FULL[0])
+    told(office, ("瓯力阀门被罚8万元", "瓯力阀门", "2026-12-01"), ("瓯力阀门被罚9万元", "瓯力阀门", "2026-12-05"))
+    told(office, (f"{FULL[0]}被罚8万元", FULL[0], "2026-12-09"))
+    assert [hit.date for hit in office.ledger.alerts().hits] == ["2026-12-09", "2026-12-05"]
+
+
+def test_an_alias_undoes_a_rejection(office):
+    office.file("合同.txt", b=FULL[0])
+    (hit,) = told(office, ("瓯力阀门被罚", "瓯力阀门"))
+    office.ledger.decide_alert(hit.alert, "reject", who="小林")
+    office.ledger.configure(aliases={"瓯力阀门": FULL[0]})
+    assert [hit.party for hit in told(office, ("瓯力阀门被罚", "瓯力阀门"))] == [FULL[0]]
+
+
+@pytest.mark.parametrize("written", [46357, 46357.5, 1796058000, 1796058000000, 20261201])
+def test_a_record_has_its_title_and_a_date_written_as_a_number(tmp_path, written):
+    (tmp_path / "a.jsonl").write_text(f'{{"title": "瓯力被罚", "content": "详见公告", "time": {written}}}', "utf-8")
+    (news,) = read_news(tmp_path / "a.jsonl")
+    assert (news.text, news.date) == ("瓯力被罚\n详见公告", date(2026, 12, 1))
+
+
+def test_the_commands_say_what_is_new_and_what_was_decided(office, tmp_path):
+    office.file("合同.txt", b=FULL[0])
+    (tmp_path / "news.txt").write_text("瓯力阀门被列为失信被执行人", "utf-8")
+
+    def said(*words):
+        return CliRunner().invoke(app, [*map(str, words), "--ledger", str(office.ledger.path)]).stderr
+
+    assert "其中 1 条是新的" in said("watch", tmp_path / "news.txt")
+    assert "其中 0 条是新的" in said("watch", tmp_path / "news.txt")
+    assert "第 1 号：已删去" in said("alerts", "--reject", 1)

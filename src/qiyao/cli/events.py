@@ -35,6 +35,12 @@ from qiyao.news.finder import events_many
 from qiyao.schema.types import json_value
 
 _SMALL = 10**6  # bytes: for less, starting workers costs more than it saves
+_DECIDED = {
+    "dismiss": "已忽略",
+    "reset": "已恢复",
+    "confirm": "已把简称记为别名",
+    "reject": "已删去按这个简称猜的所有提示。要撤销，请用 watch --alias 简称=全称 重读新闻",
+}
 
 Files = Annotated[
     list[Path],
@@ -101,10 +107,13 @@ def watch(
         refuse(f"{ledger} 是台账，不是新闻文件")
     with using_ledger(ledger) as opened:
         opened.configure(aliases=opened.settings.aliases | aliases)
+        known = opened.alerts(limit=1).count
         hits = opened.watch_reports(_read(files, column, model, counts), mentions=mentions)
+        new = opened.alerts(limit=1).count - known
     Listing[Hit]("对方风险", WIDTHS, json_value, lambda hit: [hit_row(hit)]).deliver(hits, format, output)
     told = sum(bool(hit.type) for hit in hits)
-    terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件，{told} 条风险提示与合同对方有关")
+    news = f"，其中 {new} 条是新的" if told else ""
+    terminal.say(f"共 {counts['texts']} 条文本，{counts['events']} 个事件，{told} 条风险提示与合同对方有关{news}")
     raise typer.Exit(1 if counts["problems"] else 0)
 
 
@@ -132,6 +141,7 @@ def alerts(
         for action, numbers in decided.items():
             for number in numbers or ():
                 opened.decide_alert(number, action, who=who)
+                terminal.say(f"第 {number} 号：{_DECIDED[action]}")
         asked: dict[str, Any] = {"view": view.value, "severity": severity and severity.value}
         found = opened.alerts(**asked, counterparty=counterparty, offset=offset, limit=limit)
     Listing[Hit]("对方风险", WIDTHS, json_value, lambda hit: [hit_row(hit)]).deliver(found.hits, format, output)

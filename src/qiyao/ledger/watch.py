@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
+from typing import NamedTuple
 
 from qiyao.document import bare
 from qiyao.errors import InvalidValueError
@@ -19,7 +20,7 @@ from qiyao.ledger.storage.settings import Settings
 from qiyao.ledger.stories import is_same_story
 from qiyao.news.event import Event
 from qiyao.news.files import Report
-from qiyao.news.types import Severity
+from qiyao.news.types import COVERED_BY, Severity
 
 WIDTHS = {"提示号": 8, "程度": 6, "日期": 12, "对方": 32, "事件": 18, "性质": 8, "新闻": 70, "链接": 30}
 WIDTHS |= {"有效合同": 30, "涉及金额": 30}
@@ -49,6 +50,16 @@ class Hits:
     """One page of them, the latest news first."""
 
 
+class _Match(NamedTuple):
+    """An event whose subject is a counterparty."""
+
+    event: Event
+    party: str
+    key: str
+    """The party's spelling that the subject fits."""
+    is_guess: bool
+
+
 def watch(connection: Connection, reports: Iterable[Report], current: Settings, mentions: bool) -> list[Hit]:
     """Each story is kept in the ledger and returned once, unless a person has dismissed it.
 
@@ -58,19 +69,34 @@ def watch(connection: Connection, reports: Iterable[Report], current: Settings, 
     names = Names(keys | current.our_keys, current.aliases)
     finder = NameFinder(keys - current.our_keys, current.aliases) if mentions else None
     rejected, found = alerts.rejected(connection), {}
-    for report in reports:
-        told = set()
-        for event in [*report.events, *_mentions(report, finder)]:
-            key = names.match(event.subject)
-            if not key or key in current.our_keys or (bare(event.subject), key) in rejected:
+
+    def matches(events: Iterable[Event]) -> Iterator[_Match]:
+        for event in events:
+            key, is_guess = names.match(event.subject), not names.is_certain(event.subject)
+            # An alias overrules a rejection, which is how a wrong one is undone.
+            if not key or key in current.our_keys or (is_guess and (bare(event.subject), key) in rejected):
                 continue
-            party = parties.party_of(connection, key)
-            if party and (party, event.shown_type) not in told:
-                told |= {(party, event.shown_type), (party, "")}
-                with writing(connection):
-                    alert = _kept(connection, party, key, report, event, not names.is_certain(event.subject))
-                found[alert.id] = alert
+            if party := parties.party_of(connection, key):
+                yield _Match(event, party, key, is_guess)
+
+    for report in reports:
+        for match in _worth_an_alert(list(matches([*report.events, *_mentions(report, finder)]))):
+            with writing(connection):
+                alert = _kept(connection, report, match)
+            found[alert.id] = alert
     return as_hits(connection, [alert for alert in found.values() if alert.dismissed_by is None], current.our_keys)
+
+
+def _worth_an_alert(matches: list[_Match]) -> Iterator[_Match]:
+    """Of one text's matches, one for each party and type: by its full name, if the text has that."""
+    types = {(match.party, match.event.type, match.event.stance) for match in matches}
+    told: set[tuple[str, str]] = set()
+    for match in sorted(matches, key=lambda match: (not match.event.type, match.is_guess)):
+        party, event = match.party, match.event
+        is_covered = (party, COVERED_BY.get(event.type), event.stance) in types
+        if not is_covered and (party, event.shown_type) not in told:
+            told |= {(party, event.shown_type), (party, "")}
+            yield match
 
 
 def _mentions(report: Report, finder: NameFinder | None) -> Iterator[Event]:
@@ -78,8 +104,9 @@ def _mentions(report: Report, finder: NameFinder | None) -> Iterator[Event]:
         yield Event("", report.news.text[start:end], start, end, 1.0)
 
 
-def _kept(connection: Connection, party: str, key: str, report: Report, event: Event, is_guess: bool) -> Alert:
+def _kept(connection: Connection, report: Report, match: _Match) -> Alert:
     """The alert that already tells this story, or a new one."""
+    event, party, key, is_guess = match
     news, today = report.news, date.today().isoformat()
     told = event.shown_type, event.subject, event.stance, event.score, report.sentence(event)
     story = Story(*told, report.source, news.id, today, news.date.isoformat() if news.date else None, news.link)

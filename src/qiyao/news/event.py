@@ -1,7 +1,7 @@
 """The result for one event."""
 
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from qiyao.news.types import TWINS, Severity, severity_of
@@ -22,6 +22,8 @@ class Event:
     end: int
     score: float
     stance: Stance = "reported"
+    passage: Span | None = field(default=None, compare=False, repr=False)
+    """Where the text tells of it, which in an article may be far from the subject."""
 
     @property
     def shown_type(self) -> str:
@@ -32,7 +34,9 @@ class Event:
         return severity_of(self.type)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"severity": self.severity}
+        record = asdict(self)
+        del record["passage"]
+        return record | {"severity": self.severity}
 
 
 def sentence_around(text: str, start: int, end: int, before: int = 120, after: int = 120) -> tuple[str, str]:

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from qiyao.errors import UnreadableError
-from qiyao.news.event import Event, sentence_around
+from qiyao.news.event import Event
+from qiyao.news.quotes import quote
 from qiyao.readers.news import BadRow, News, read_news
 
 Finder = Callable[[Iterable[str]], Iterator[list[Event]]]
@@ -25,7 +26,7 @@ class Report(NamedTuple):
         return record | {"sheet": self.news.sheet} if self.news.sheet else record
 
     def sentence(self, event: Event) -> str:
-        return event.subject.join(sentence_around(self.news.text, event.start, event.end)).strip()
+        return quote(self.news.text, event)
 
 
 def read_reports(

@@ -1,11 +1,10 @@
 """Whether a text reports an event, passes on a rumour of it, or denies it."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from qiyao.news.event import Span, Stance, sentence_around
 from qiyao.news.stance_words import CONFIRMATION, DENIAL, FORECAST, RUMOUR
-from qiyao.news.subjects import may_be_company
+from qiyao.news.subjects import other_companies
 
 _BEFORE, _HEADLINE = 25, 40
 _FORECAST_REACH, _RUMOUR_REACH, _DENIAL_REACH = 12, 25, 130  # a denial often comes a sentence or two later
@@ -40,15 +39,7 @@ def _passage(text: str, start: int, subject: str, companies: Sequence[Span]) -> 
     """
     end = start + len(subject)
     before, _ = sentence_around(text, start, end, _BEFORE)
-    if list(_others(text, subject, companies, start - len(before) - _BEFORE, start)):
+    if list(other_companies(text, subject, companies, start - len(before) - _BEFORE, start)):
         before = before.rpartition(",")[2] if "," in before else before[-2:]  # room for 网传
-    stop = next(_others(text, subject, companies, end, end + _DENIAL_REACH), end + _DENIAL_REACH)
+    stop = next(other_companies(text, subject, companies, end, end + _DENIAL_REACH), end + _DENIAL_REACH)
     return before, text[end:stop]
-
-
-def _others(text: str, subject: str, companies: Sequence[Span], start: int, end: int) -> Iterator[int]:
-    """Where, within a range, the names of other companies than the subject start."""
-    for left, right in companies[bisect_left(companies, (start, start)) : bisect_left(companies, (end, end))]:
-        other = text[left:right]
-        if may_be_company(other) and other not in subject and subject not in other:
-            yield left

@@ -1,8 +1,11 @@
 """Rule out what a model may take for a subject, but is no company."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 
 from qiyao.document import fold
+from qiyao.news.event import Span
 
 _NO_COMPANY = re.compile(
     r"""
@@ -22,3 +25,11 @@ _NO_COMPANY = re.compile(
 
 def may_be_company(name: str) -> bool:
     return not _NO_COMPANY.fullmatch(fold(name))
+
+
+def other_companies(text: str, subject: str, companies: Sequence[Span], start: int, end: int) -> Iterator[int]:
+    """Where, within a range, the names of other companies than the subject start."""
+    for left, right in companies[bisect_left(companies, (start, start)) : bisect_left(companies, (end, end))]:
+        other = text[left:right]
+        if may_be_company(other) and other not in subject and subject not in other:
+            yield left

@@ -7,6 +7,9 @@ Severity = Literal["high", "medium", "low"]
 TWINS = {"财务信息造假": "财务造假", "实际控制人变更": "实控人股东变更"}
 """The contest has two names for each of these events, and which one a text gets depends on its source."""
 
+COVERED_BY = {"资产负面": "查封冻结", "资金账户风险": "查封冻结", "涉嫌违法": "行政处罚", "高管负面": "不能履职"}
+"""Types that add nothing to a more exact one, of the same severity, where a text gives a company both."""
+
 COUNTERPARTY_TYPES = ("失信被执行", "破产清算", "行政处罚", "被诉仲裁", "查封冻结", "经营异常", "安全事故", "裁员欠薪")
 """The types that no contest labels."""
 

@@ -15,3 +15,15 @@ def test_an_alert_has_the_news_own_date_and_stays_dismissed(tab, new_tab):
     tab.line("业绩下滑").get_by_role("button", name="忽略").click()
     expect(tab.line("业绩下滑")).to_be_hidden()
     expect(new_tab().open("watch?view=dismissed").line("温州瓯力")).to_contain_text("小林 忽略")
+
+
+def test_rejecting_a_guess_asks_first(tab):
+    tab.open("watch").pick("导入新闻", {"新闻.txt": "瓯力阀门被列为失信被执行人".encode()})
+    tab.click("不是这家")
+    expect(tab.dialog).to_contain_text("以后也不再提示")
+    tab.press("Enter")
+    expect(tab.dialog).to_be_hidden()
+    expect(tab.line("失信被执行")).to_be_visible()
+    tab.click("不是这家")
+    tab.click("以后不再这样猜")
+    expect(tab.line("失信被执行")).to_be_hidden()

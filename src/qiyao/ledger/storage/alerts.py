@@ -104,8 +104,8 @@ def set_sure(connection: Connection, alert: Alert) -> None:
 
 def make_certain(connection: Connection, alert: Alert, party_key: str, story: Story) -> Alert:
     """Put a report that names the party in full in the place of one that was matched by a guess."""
-    statement = "UPDATE alerts SET party_key = ?, subject_key = ?, is_guess = 0, content = ? WHERE id = ?"
-    connection.execute(statement, [party_key, party_key, to_text(vars(story)), alert.id])
+    statement = "UPDATE alerts SET party_key = ?, subject_key = ?, is_guess = 0, date = ?, content = ? WHERE id = ?"
+    connection.execute(statement, [party_key, party_key, story.date or story.seen, to_text(vars(story)), alert.id])
     return get(connection, alert.id)
 
 

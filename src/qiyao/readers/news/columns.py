@@ -8,8 +8,8 @@ from qiyao.errors import UnreadableError
 from qiyao.readers.news.origin import with_date_and_link
 from qiyao.readers.news.rows import BadRow, News, Row
 
-_TITLE_NAMES = ["title", "headline", "标题", "新闻标题"]
-TEXT_NAMES = ["text", "content", "正文", "内容", "文本", "新闻内容", "新闻", "body", "摘要", *_TITLE_NAMES]
+TITLE_NAMES = ["title", "headline", "标题", "新闻标题"]
+TEXT_NAMES = ["text", "content", "正文", "内容", "文本", "新闻内容", "新闻", "body", "摘要", *TITLE_NAMES]
 """In order of preference."""
 ID_NAMES = {"id", "uid", "doc_id", "编号", "序号", "文本id", "新闻id"}
 COMPANY_NAMES = {
@@ -68,7 +68,7 @@ class _Layout:
         if not self._names and self._text == 1 and all(row[0].isascii() for row in body):
             self._id = 0  # the contest's files have no header
         self._company = self._first_named(COMPANY_NAMES)
-        self._title = None if column else self._first_named(_TITLE_NAMES)
+        self._title = None if column else self._first_named(TITLE_NAMES)
 
     def _text_column(self, body: list[_Cells], column: str | None, wanted: list[str]) -> int:
         if column and column.isdecimal():

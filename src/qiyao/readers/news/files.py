@@ -7,7 +7,7 @@ from pathlib import Path
 
 from qiyao.errors import UnreadableError, explaining_os_errors
 from qiyao.readers import limits
-from qiyao.readers.news.columns import COMPANY_NAMES, ID_NAMES, TEXT_NAMES, news_in_table, under_company
+from qiyao.readers.news.columns import COMPANY_NAMES, ID_NAMES, TEXT_NAMES, TITLE_NAMES, news_in_table, under_company
 from qiyao.readers.news.delimited import delimited_rows
 from qiyao.readers.news.origin import with_date_and_link
 from qiyao.readers.news.rows import BadRow, News
@@ -76,6 +76,9 @@ def _news_in_record(number: int, record: object, column: str | None) -> News | B
     text = next((fields[name] for name in text_names if name in fields), None)
     if not isinstance(text, str):
         return BadRow(number, f"字段 {column or 'text'} 不存在或不是文本，可用 --column 指定")
+    title = None if column else next((fields[name] for name in TITLE_NAMES if name in fields), None)
+    if isinstance(title, str) and title not in text:
+        text = f"{title}\n{text}"
     id = next((value for name, value in fields.items() if name in ID_NAMES), number)
     company = next((value for name, value in fields.items() if name in COMPANY_NAMES and isinstance(value, str)), "")
     return with_date_and_link(News(number, id, under_company(company, text), fields), fields)

@@ -6,6 +6,7 @@ import { fileName } from "../lib/format.js";
 import { say } from "../lib/wording.js";
 import { shownSums } from "../parts/contract.js";
 import { button, checkbox, filePicker, select, tabs } from "../parts/controls.js";
+import { openDialog } from "../parts/dialog.js";
 import { icon } from "../parts/icon.js";
 import { emptyState, loadedRegion, screen, tag } from "../parts/layout.js";
 import { reviewer } from "../parts/reviewer.js";
@@ -87,6 +88,15 @@ function alertTable(hits, reload) {
     await reload();
   };
   /** @param {Hit} hit */
+  const askToReject = (hit) =>
+    openDialog({
+      title: `“${hit.subject}”不是${hit.party}？`,
+      body: h("p", "按这个简称猜的提示都会删去，以后也不再提示。要撤销，请在“设置”里把它加为别名，再导入新闻。"),
+      action: "以后不再这样猜",
+      submit: () => decide(hit, "reject"),
+      isDangerous: true,
+    });
+  /** @param {Hit} hit */
   const party = (hit) => [
     h("a", { href: addressOf("ledger", { counterparty: hit.party }) }, hit.party),
     hit.is_guess &&
@@ -94,7 +104,7 @@ function alertTable(hits, reload) {
         "div.bar.tight.wrap.spelling",
         tag(`按“${hit.subject}”猜的`, "doubtful"),
         button("是这家", () => decide(hit, "confirm"), "link"),
-        button("不是这家", () => decide(hit, "reject"), "link"),
+        button("不是这家", () => askToReject(hit), "link"),
       ),
   ];
   /** @param {Hit} hit */
