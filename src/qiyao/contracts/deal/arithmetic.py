@@ -56,7 +56,7 @@ def with_tax_included(draft: Draft, found: Found) -> Draft:
         return draft
     row_end = _ROW_END.search(found.view.text, draft.end, draft.end + _REACH)
     places = _NUMBER.finditer(found.view.text, draft.start, row_end.start() if row_end else draft.end)
-    numbers = {number_of(number[0]): number.span() for number in places}
+    numbers = {number_of(number[0]): number.span() for number in list(places)[-_MOST_NUMBERS:]}
     for gross_price, gross_amount in permutations(filter(None, numbers), 2):
         if round(gross_price / price - 1, 3) in _TAX_RATES and multiplies(quantity, gross_price, gross_amount):
             gross = {"unit_price": numbers[gross_price], "amount": numbers[gross_amount]}

@@ -17,6 +17,8 @@ from qiyao.contracts.records import Payment
 from qiyao.runtime import Prediction
 
 Values = dict[str, Any]
+Worded = tuple[Draft, Prediction]
+"""A payment's parts, and its whole wording."""
 
 _EITHER_EVENT = re.compile("以[^,。;]{0,4}[先后早晚][到至达发者]|孰[先后早晚]|先到者?为准")  # 以先到为准
 _PAID = re.compile("(?<![除减含去])已经?(?:于[^,。]{1,12})?[预支]?[付交收缴](?![付验货]|到[^,]*发票)")  # 已付定金
@@ -25,6 +27,7 @@ _SCHEDULE_REACH = 120  # characters between two payments of one schedule
 _SCHEDULE_GAP = 250  # characters after which a payment belongs to another part of the document
 _SHARED_REACH = 300
 _WHEN, _HOW_MUCH = {"event", "delay", "date", "day"}, {"share", "amount", "rest", "whole"}
+_OF_ITS_OWN = {"amount", "share_of_work", "every"}  # parts of a payment beside the price
 _DOUBT = 0.8  # the share of a certainty that each doubt leaves
 _SCORED_CLASSES = "kind", "trigger", "cumulative", "before"
 
@@ -32,30 +35,34 @@ _SCORED_CLASSES = "kind", "trigger", "cumulative", "before"
 def find_payments(found: Found) -> list[Payment]:
     wordings = _joined(found.likely("pay.text"), found)
     pairs = zip(_drafts(wordings, found), wordings, strict=True)
-    kept = [(draft, wording) for draft, wording in pairs if draft.certainty > LEAST_CERTAINTY]
-    schedule = _first_schedule([wording for _, wording in kept])
-    rows, is_complete = _settled(kept[:schedule], found)
-    if is_complete:  # later shares are an annex's or a restatement's, and a sentence with no money is no payment
-        later = [pair for pair in kept[schedule:] if pair[0].parts.keys() & {"amount", "share_of_work", "every"}]
-        later = [(draft, wording) for draft, wording in later if "share" not in draft.parts]
-        kept, rows = kept[:schedule] + later, rows + [_values(*pair, found) for pair in later]
-    else:
-        (rows, is_complete), schedule = _settled(kept, found), len(kept)
+    schedule, others = _parted(
+        [(draft, wording) for draft, wording in pairs if draft.certainty > LEAST_CERTAINTY], found
+    )
+    rows, is_complete = _settled(schedule, found)
+    read = [(draft, row, is_complete) for (draft, _), row in zip(schedule, rows, strict=True)]
+    read += [(draft, _values(draft, wording, found), False) for draft, wording in others]
     payments = []
-    for id, ((draft, _), row) in enumerate(zip(kept, rows, strict=True), 1):
-        adds_up = is_complete and id <= schedule
-        payment = found.record(Payment, id, _doubted(draft, row, len(rows) > 1 and not adds_up), row, adds_up)
+    for id, (draft, row, adds_up) in enumerate(read, 1):
+        payment = found.record(Payment, id, _doubted(draft, row, len(read) > 1 and not adds_up), row, adds_up)
         payments.append(_shaded_if_unclear(payment, draft, found))
     return payments
 
 
-def _first_schedule(wordings: list[Prediction]) -> int:
-    """How many of the payments stand together from the first on."""
-    gaps = (later.start - earlier.end for earlier, later in pairwise(wordings))
-    return next((count for count, gap in enumerate(gaps, 1) if gap > _SCHEDULE_GAP), len(wordings))
+def _parted(worded: list[Worded], found: Found) -> tuple[list[Worded], list[Worded]]:
+    """The schedule of the price, and any further payments.
+
+    If the first payments that stand together make up the price, they are the schedule. A later share is then an annex's
+    or a restatement, and a later sentence without money is no payment.
+    """
+    gaps = (later.start - earlier.end for (_, earlier), (_, later) in pairwise(worded))
+    together = next((count for count, gap in enumerate(gaps, 1) if gap > _SCHEDULE_GAP), None)
+    if not together or not _settled(worded[:together], found)[1]:
+        return worded, []
+    later = [(draft, wording) for draft, wording in worded[together:] if "share" not in draft.parts]
+    return worded[:together], [(draft, wording) for draft, wording in later if draft.parts.keys() & _OF_ITS_OWN]
 
 
-def _settled(pairs: list[tuple[Draft, Prediction]], found: Found) -> tuple[list[Values], bool]:
+def _settled(pairs: list[Worded], found: Found) -> tuple[list[Values], bool]:
     """The values of one schedule's payments, and whether they make up the price."""
     drafts, wordings = [draft for draft, _ in pairs], [wording for _, wording in pairs]
     rows = [_values(draft, wording, found) for draft, wording in pairs]

@@ -15,7 +15,7 @@ OUTSIDER = "C"
 _SIDES: tuple[Side, Side] = "C", "D"
 _CALLED = re.compile("([丙丁])方")
 _LEAST_SCORE = 0.55  # of a name that makes a party
-_SURE_NAME = 0.8
+_SURE_NAME, _MOST_NAMES = 0.8, 40
 _KEY_REACH = 16  # characters before a name
 
 
@@ -32,7 +32,8 @@ def with_outsiders_settled(predictions: list[Prediction], text: str) -> list[Pre
     for prediction in predictions:
         if NEUTRAL_LABELS.get(prediction.label) == "name" and prediction.classes:
             mentions[bare(text[prediction.start : prediction.end])].append(prediction)
-    names = [name for name in mentions if not any(name in other for other in mentions if other != name)]
+    first = list(mentions)[:_MOST_NAMES]
+    names = [name for name in first if not any(name in other for other in first if other != name)]
     odds = {name: max(m.score * m.classes.get(OUTSIDER, 0) for m in mentions[name]) for name in names}
     repeated = [name for name in names if sum(mention.score > _SURE_NAME for mention in mentions[name]) > 1]
     if len(repeated) == len(MAIN_SIDES) + 1 and max(odds.values()) < _LEAST_SCORE:
