@@ -12,9 +12,10 @@ from qiyao.runtime.features import Vocabulary
 from qiyao.runtime.folder import Manifest
 from qiyao.training.config import Config
 from qiyao.training.contracts import damage, recombine, redraw
-from qiyao.training.contracts.recipe import DRAFTED, Recipe
+from qiyao.training.contracts.recipe import DRAFTED, Recipe, read_excerpts
 from qiyao.training.corpus.example import Edit, Example, Mark
 from qiyao.training.corpus.samples import TAG, Sample, Target, define_task, encode
+from qiyao.training.corpus.vocabulary import with_more_bigrams
 from qiyao.training.formats import parse_markup, read_examples
 from qiyao.training.spans.targets import to_sample
 from qiyao.values import parse_amount
@@ -97,3 +98,23 @@ def test_nested_crossing_and_touching_spans_survive_tagging(drawn):
     task = define_task("t", [sample] * 9, Config())
     tags = encode(sample, Manifest(Vocabulary("文", [], []), [task], [], 20, {})).targets[1:-1, 0, TAG]
     assert {(p.label, p.start, p.end) for p in task.decode(np.eye(len(task.tags))[tags], np.zeros((20, 0)))} == spans
+
+
+def test_the_training_documents_and_excerpts_parse_and_the_test_sets_are_apart():
+    excerpts, documents = read_excerpts(CORPUS / "excerpts"), read_examples(CORPUS / "documents")
+    held_out = [example for name in ("dev", "sealed", "unseen") for example in read_examples(CORPUS / name)]
+    assert len(excerpts) > 1000
+    assert not {example.text[:80] for example in held_out} & {example.text[:80] for example in documents + excerpts}
+
+
+def test_a_model_that_goes_on_keeps_its_bigrams_in_their_places():
+    grown = with_more_bigrams(Vocabulary("甲乙方", ["乙方"], []), ["甲方乙方丙方"] * 3, Config())
+    assert grown.bigrams == ["乙方", "方乙", "甲方"]
+
+
+def test_declared_role_words_leave_each_party_its_side():
+    example = parse_markup("buyer B\n---\n甲方：[[JNAME|青禾厂]]\n乙方：[[YNAME|恒澜公司]]\n乙方向甲方付款。")
+    declared = recombine.declare_role_words(example, Random(1))
+    payer, payee = next(pair for pair in recombine.ROLE_PAIRS if f"（{pair[0]}）" in declared.text)
+    assert declared.text == f"甲方（{payee}）：青禾厂\n乙方（{payer}）：恒澜公司\n{payer}向{payee}付款。"
+    assert [mark.label for mark in declared.marks] == ["party_a_name", "party_b_name"]

@@ -19,7 +19,7 @@ from qiyao.training.corpus.example import Example
 Judged = list[tuple[float, bool]]
 """Scores, each with whether its reading was right."""
 
-_RIGHT, _FIELDS_RIGHT = 0.98, 0.985  # of what is unshaded
+_RIGHT, _FIELDS_RIGHT = 0.98, 0.99  # of what is unshaded
 _ENOUGH_FIELDS = 200
 _LEAST_SURE, _LEAST_BIN = 50, 25
 _LOWEST_BAR = 0.8

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from qiyao.contracts.checks import completeness, disputes, money, parties, tampering
-from qiyao.contracts.checks.evidence import sure
 from qiyao.contracts.contract import Contract
 from qiyao.contracts.prose import Reading
 from qiyao.schema.specs import AGREEMENTS
@@ -61,7 +60,8 @@ CHECK_NAMES = {
 
 def with_findings(contract: Contract) -> Contract:
     reading = Reading(contract)
-    is_agreement = sure(contract.document_type) in (None, *AGREEMENTS)
+    document_type = contract.document_type  # a doubtful type must not silence a check
+    is_agreement = not document_type or document_type.doubtful or document_type.value in AGREEMENTS
     checks = [check for check in _CHECKS if is_agreement or check not in _OF_AGREEMENTS]
     findings = {finding.id: finding for check in checks for finding in check(reading)}
     return replace(contract, findings=tuple(findings.values()))

@@ -41,6 +41,7 @@ _EMPTY_BOXES = re.compile(
 _NAMES = {"name", "account_name", "title"}
 _OPEN_BRACKET = re.compile(r"\s*\([^()]*$")
 _PRINTED_TWICE = re.compile(r"(.{6,}?)\s*\1")
+_CLAUSE_NUMBER = re.compile(r"第?[0-9]{1,3}(?:(?:\.[0-9]{1,3}){3}|(?:\.[0-9]{1,2})+[条款项目])")  # 13.3.2.1
 _NUMBERING = re.compile(r"[0-9]{1,2}[.、)]")
 
 
@@ -79,6 +80,8 @@ def _is_blank(prediction: Prediction, text: str) -> bool:
     kind, written = kind_of(prediction.label), text[prediction.start : prediction.end]
     is_masked = _MASK.search(text, max(prediction.start - 2, 0), prediction.end + 2)
     if kind in _MASKABLE and (is_masked or _PLACEHOLDER.fullmatch(written)):
+        return True
+    if kind.endswith("_date") and _CLAUSE_NUMBER.match(text, prediction.start):
         return True
     return kind in _NEEDS and not _NEEDS[kind].search(written)
 
