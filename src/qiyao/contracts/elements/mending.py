@@ -42,6 +42,10 @@ _NAMES = {"name", "account_name", "title"}
 _OPEN_BRACKET = re.compile(r"\s*\([^()]*$")
 _PRINTED_TWICE = re.compile(r"(.{6,}?)\s*\1")
 _CLAUSE_NUMBER = re.compile(r"第?[0-9]{1,3}(?:(?:\.[0-9]{1,3}){3}|(?:\.[0-9]{1,2})+[条款项目])")  # 13.3.2.1
+_MANNER = re.compile("(?:采?用|以).{1,6}(?:[文语]|文字|形式|方式)$")
+_DISCOUNTED = re.compile(
+    r"(?:合计|总计|总价)[^。]{0,30}?(?:优惠|折)(?:后|后?总?价|至)[为:]?¥?([0-9][0-9,.]{2,16}万?元)"
+)
 _NUMBERING = re.compile(r"[0-9]{1,2}[.、)]")
 
 
@@ -49,6 +53,9 @@ def mended(predictions: list[Prediction], text: str) -> list[Prediction]:
     predictions = [_without_empty_boxes(p, text) if p.label == "total_in_words" else p for p in predictions]
     predictions = [_once(p, text) if p.label in ("contract_number", "title") else p for p in predictions]
     predictions = [_with_closed_brackets(p, text) if kind_of(p.label) in _NAMES else p for p in predictions]
+    predictions = [_without_manner(p, text) if p.label == "signing_place" else p for p in predictions]
+    if predictions and not any(prediction.label == "total_in_figures" for prediction in predictions):
+        predictions = sorted([*predictions, *_discounted_totals(text)], key=lambda prediction: prediction.start)
     starts, ends = ({(getattr(p, edge)): p.label for p in predictions} for edge in ("start", "end"))
     whole = (_whole_number(p, text, starts, ends) if kind_of(p.label) in _NUMBERS else p for p in predictions)
     distinct = {(prediction.label, prediction.start, prediction.end): prediction for prediction in whole}
@@ -60,6 +67,17 @@ def _with_closed_brackets(prediction: Prediction, text: str) -> Prediction:
     if not (bracket := _OPEN_BRACKET.search(text, prediction.start + 1, prediction.end)):
         return prediction
     return replace(prediction, end=prediction.end + 1 if text.startswith(")", prediction.end) else bracket.start())
+
+
+def _without_manner(prediction: Prediction, text: str) -> Prediction:
+    """In `在大连以书面形式签订` the place ends where the manner of signing begins."""
+    manner = _MANNER.search(text, prediction.start + 2, prediction.end)
+    return replace(prediction, end=manner.start()) if manner else prediction
+
+
+def _discounted_totals(text: str) -> list[Prediction]:
+    """Torn between a sum and the lower price that follows it, the network may take neither."""
+    return [Prediction("total_in_figures", *price.span(1), UNSURE, {}) for price in _DISCOUNTED.finditer(text)]
 
 
 def _once(prediction: Prediction, text: str) -> Prediction:
