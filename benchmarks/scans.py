@@ -108,13 +108,13 @@ def accuracy(labelled: Path, sample: int = 24, form: str = "sealed", baseline: b
 def speed(labelled: Path, sample: int = 6):
     with TemporaryDirectory() as folder:
         paths = FORMS["sealed"]([example.text for example in sampled(labelled, sample)], Path(folder))
-        run = command("extract", "--format", "jsonl", *paths * COPIES)  # first, as a child inherits the peak memory
+        run = command("extract", "--format", "jsonl", *paths * COPIES)
         pictures = [picture for path in paths for picture in pictures_of(path)]
     rapidocr()(pictures[0])
     theirs = seconds(lambda: [text_of(rapidocr()(picture)) for picture in pictures]) / len(pictures)
     ours = run.seconds / COPIES / len(pictures)
     print(f"RapidOCR: {theirs:.2f} s for each of {len(pictures)} pages")
-    print(f"qiyao: {ours:.2f} s a page, {theirs / ours:.1f} times as fast; a worker took {run.megabytes:.0f} MB")
+    print(f"qiyao: {ours:.2f} s a page, {theirs / ours:.1f} times as fast")
 
 
 if __name__ == "__main__":
