@@ -53,6 +53,8 @@ def test_a_text_gives_the_same_in_any_company():
         ("恒川被指裁员。公司回应称,消息不实", "denied"),
         ("网传恒川资金链断裂", "rumoured"),
         ("恒川据悉将裁员", "rumoured"),
+        ("恒川已被法院移出失信被执行人名单", "denied"),
+        ("恒川至今未被移出经营异常名录", "reported"),
         ("恒川涉嫌传销砚峰否认造假", "reported"),
         ("恒川:公司没有申请破产的计划", "denied"),
         ("恒川称上述报道与事实不符", "denied"),

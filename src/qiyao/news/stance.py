@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from qiyao.news.event import Span, Stance, sentence_around
-from qiyao.news.stance_words import CONFIRMATION, DENIAL, FORECAST, RUMOUR
+from qiyao.news.stance_words import CONFIRMATION, DENIAL, FORECAST, LIFTED, RUMOUR
 from qiyao.news.subjects import other_companies
 
 _BEFORE, _HEADLINE = 25, 40
@@ -20,7 +20,7 @@ def stance_of(text: str, start: int, end: int, companies: Sequence[Span] = ()) -
     passages = [_passage(text, at, subject, companies) for at in mentions]
     if any(CONFIRMATION.search(before + after) for before, after in passages):
         return "reported"
-    if any(DENIAL.search(f"{before}某{after}") for before, after in passages):
+    if any(DENIAL.search(f"{before}某{after}") or LIFTED.match(after) for before, after in passages):
         return "denied"
     return "rumoured" if any(_is_rumour(before, after) for before, after in passages) else "reported"
 

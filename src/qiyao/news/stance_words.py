@@ -53,3 +53,6 @@ RUMOUR = _any_of(_HEARSAY, _UNNAMED_SOURCE, _ALLEGED, _NOT_YET)
 
 FORECAST = _any_of(rf"(?: 或 | 恐 | 可能 ) (?: [将被遭已难] | 面临 | 申请 | 无法 | 大幅 | {_TROUBLE} )", "料将 | 酝酿")
 CONFIRMATION = _any_of("(?<![未经待不得到方]) (?: 证实 | 承认 )", "(?<![不否闻]) 属实", "确有 | 成真")
+
+LIFTED = re.compile("[^,。;未不请拟否]{0,14}移[出除][^,。;]{0,12}名[单录]")
+"""Right after its subject: 已被移出失信被执行人名单."""
