@@ -18,11 +18,12 @@ from qiyao.news.types import SEVERITIES
 from qiyao.runtime.features import no_hints
 from qiyao.runtime.tags import Task
 from qiyao.training.config import Config
+from qiyao.training.corpus.lines import read_lines, read_records
 from qiyao.training.corpus.samples import Target
 from qiyao.training.events.custom import train_events
 from qiyao.training.events.dev_sets import DevSet
 from qiyao.training.events.keywords import mine_keywords
-from qiyao.training.events.labels import TellingWords, parse_written, read_lines, read_records, stance_stories
+from qiyao.training.events.labels import TellingWords, parse_written, stance_stories
 from qiyao.training.events.lessons import Company, most_doubted, read_companies, taught
 from qiyao.training.events.one_pass import sample_of
 from qiyao.training.events.panel import load_panel

@@ -12,7 +12,7 @@ from qiyao.contracts.deal.sums import amount_of
 from qiyao.contracts.records import Attribute, Penalty
 
 _CAP_REACH = 40  # characters after a penalty's wording
-_DAYS_IN = {"month": 30, "week": 7, "day": 1}
+DAYS_IN = {"month": 30, "week": 7, "day": 1}
 _PRICE = "(?:(?:合同|协议|订单)总?(?:价款?|金额|额)|总(?:价款?|金额|货款)|(?:货款|价款)总额)"
 _TIMES = "[0-9]+(?:[.][0-9]+)?|[一二两双三四五六七八九十]"
 _MULTIPLE_OF_PRICE = re.compile(f"{_PRICE}的?(?P<after>{_TIMES})倍|(?P<before>{_TIMES})倍[于的]?{_PRICE}")
@@ -45,7 +45,7 @@ def _period(words: str) -> tuple[str | None, int | None]:
     """Its unit, and how many of them if that is more than one. 每7天 is a week, and 每10日 is ten days."""
     if not (length := length_of(words)):
         return unit_of_penalty(words), None
-    unit, days = next((unit, days) for unit, days in _DAYS_IN.items() if length.days % days == 0)
+    unit, days = next((unit, days) for unit, days in DAYS_IN.items() if length.days % days == 0)
     return unit, length.days // days if length.days > days else None
 
 

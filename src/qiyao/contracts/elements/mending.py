@@ -50,16 +50,23 @@ _NUMBERING = re.compile(r"[0-9]{1,2}[.、)]")
 
 
 def mended(predictions: list[Prediction], text: str) -> list[Prediction]:
-    predictions = [_without_empty_boxes(p, text) if p.label == "total_in_words" else p for p in predictions]
-    predictions = [_once(p, text) if p.label in ("contract_number", "title") else p for p in predictions]
-    predictions = [_with_closed_brackets(p, text) if kind_of(p.label) in _NAMES else p for p in predictions]
-    predictions = [_without_manner(p, text) if p.label == "signing_place" else p for p in predictions]
+    predictions = [_with_right_ends(prediction, text) for prediction in predictions]
     if predictions and not any(prediction.label == "total_in_figures" for prediction in predictions):
         predictions = sorted([*predictions, *_discounted_totals(text)], key=lambda prediction: prediction.start)
     starts, ends = ({(getattr(p, edge)): p.label for p in predictions} for edge in ("start", "end"))
     whole = (_whole_number(p, text, starts, ends) if kind_of(p.label) in _NUMBERS else p for p in predictions)
     distinct = {(prediction.label, prediction.start, prediction.end): prediction for prediction in whole}
     return [prediction for prediction in distinct.values() if not _is_blank(prediction, text)]
+
+
+def _with_right_ends(prediction: Prediction, text: str) -> Prediction:
+    if prediction.label == "total_in_words":
+        return _without_empty_boxes(prediction, text)
+    if prediction.label == "signing_place":
+        return _without_manner(prediction, text)
+    if prediction.label in ("contract_number", "title"):
+        prediction = _once(prediction, text)
+    return _with_closed_brackets(prediction, text) if kind_of(prediction.label) in _NAMES else prediction
 
 
 def _with_closed_brackets(prediction: Prediction, text: str) -> Prediction:

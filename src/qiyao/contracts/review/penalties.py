@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from qiyao.contracts.checks.evidence import Places, spans
+from qiyao.contracts.deal.penalties import DAYS_IN
 from qiyao.contracts.field import UNSURE
 from qiyao.contracts.prose import SENTENCE
 from qiyao.contracts.records import Penalty
@@ -13,7 +14,6 @@ from qiyao.contracts.review.unread import CAP, unread_penalties
 from qiyao.document import fold
 from qiyao.values import percent
 
-_DAYS_IN = {"day": 1, "week": 7, "month": 30}
 _PART_OF_PRICE = re.compile(
     "部[分份]|[该此当每][批次期台件项]|月|[未欠迟]|逾期|不合格|定金|保证金|押金"
 )  # 迟交部分货款
@@ -66,8 +66,8 @@ def _owed_by(penalty: Penalty, draft: Draft) -> str:
 
 
 def _excess(penalty: Penalty, share: Decimal, draft: Draft) -> str | None:
-    if penalty.per in _DAYS_IN:
-        days = _DAYS_IN[penalty.per] * (penalty.every or 1)
+    if penalty.per in DAYS_IN:
+        days = DAYS_IN[penalty.per] * (penalty.every or 1)
         daily, limit = share / days, draft.limit("penalty-high", "daily_share")
         message = f"我方每逾期一日的违约金合 {percent(round(daily, 5))}，超过 {percent(limit)}"
         return message if daily > limit else None

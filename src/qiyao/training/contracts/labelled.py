@@ -19,6 +19,7 @@ from qiyao.runtime import Prediction
 from qiyao.schema.specs import SPECS, party_label
 from qiyao.training.contracts.records import deal_targets
 from qiyao.training.corpus.example import Example
+from qiyao.training.corpus.lines import read_records
 
 Json = dict[str, Any]
 
@@ -58,8 +59,7 @@ def as_labelled(example: Example) -> Contract:
 
 def read_values(folder: Path) -> dict[str, Json]:
     """The labels of `corpus/deals`, by the name of each contract."""
-    lines = (line for file in sorted(folder.glob("*.jsonl")) for line in file.read_text("utf-8").split("\n") if line)
-    return {values["id"]: values for values in map(json.loads, lines)}
+    return {values["id"]: values for values in read_records(*sorted(folder.glob("*.jsonl")))}
 
 
 def compare_deals(example: Example, values: Json, contract: Contract) -> Iterator[Comparison]:

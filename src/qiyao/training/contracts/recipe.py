@@ -12,6 +12,7 @@ from qiyao.training.contracts.inventor import Inventor
 from qiyao.training.contracts.party_blocks import add_party_block
 from qiyao.training.contracts.redraw_parts import PartBank, shuffle_columns
 from qiyao.training.corpus.example import Example
+from qiyao.training.corpus.lines import read_lines
 from qiyao.training.corpus.samples import Sample
 from qiyao.training.formats.markup import parse_markup
 from qiyao.training.spans.targets import to_sample
@@ -86,7 +87,7 @@ class Recipe:
 def read_excerpts(folder: Path) -> list[Example]:
     """A few lines of a contract on each line, with their elements and clauses."""
     files = sorted(folder.glob("*.txt"))
-    return [parse_markup(line, file.name) for file in files for line in file.read_text("utf-8").split("\n") if line]
+    return [parse_markup(line, file.name) for file in files for line in read_lines(file)]
 
 
 def varied(example: Example, changes: Changes, random: Random) -> Example:

@@ -3,7 +3,6 @@
 A mark's label holds its classes too, so that they follow it through edits: `pay.text kind:advance trigger:signing`.
 """
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -25,6 +24,7 @@ from qiyao.contracts.deal.labels import (
 )
 from qiyao.document import View
 from qiyao.training.corpus.example import Example, Mark
+from qiyao.training.corpus.lines import read_records
 from qiyao.training.corpus.samples import Target
 
 OUTSIDER = "party"
@@ -35,8 +35,7 @@ FLAGS = "before", "month_end", "cumulative"
 
 def with_records(examples: Sequence[Example], folder: Path) -> list[Example]:
     """A text that no file under the folder labels stays as it is, and teaches nothing about the deal."""
-    lines = (line for file in sorted(folder.rglob("*.jsonl")) for line in file.read_text("utf-8").split("\n") if line)
-    labelled = {document["digest"]: document for document in map(json.loads, lines)}
+    labelled = {document["digest"]: document for document in read_records(*sorted(folder.rglob("*.jsonl")))}
     documents = (labelled.get(sha1(example.text.encode()).hexdigest()[:10]) for example in examples)
     return [_labelled(e, document) if document else e for e, document in zip(examples, documents, strict=True)]
 

@@ -1,6 +1,5 @@
 """Blank forms, labelled by an earlier model, as more wording for the next to learn from."""
 
-import json
 from pathlib import Path
 
 from qiyao.contracts.extractor import Extractor
@@ -8,6 +7,7 @@ from qiyao.contracts.labels import CLAUSES
 from qiyao.document import Document
 from qiyao.readers import read
 from qiyao.training.corpus.example import Example, Mark
+from qiyao.training.corpus.lines import read_records
 
 _PRINTED = {
     "title",
@@ -23,16 +23,12 @@ _PRINTED = {
 _LONGEST = 9000  # characters: a few very long forms would outweigh the rest
 
 
-def _records(path: Path) -> list[dict[str, object]]:
-    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line]
-
-
 def unlabelled_forms(data: Path) -> list[Document]:
     """One form of each family that neither the training set nor the dev set uses."""
     used = {
-        record.get("family") for split in ("train", "dev") for record in _records(data / f"contracts/{split}.jsonl")
+        record.get("family") for split in ("train", "dev") for record in read_records(data / f"contracts/{split}.jsonl")
     }
-    files = {form["family"]: data / "forms" / str(form["file"]) for form in _records(data / "forms/index.jsonl")}
+    files = {form["family"]: data / "forms" / str(form["file"]) for form in read_records(data / "forms/index.jsonl")}
     texts = (read(file.read_bytes(), file.name).text for family, file in files.items() if family not in used)
     return [Document(text[: text.rfind("\n", 0, _LONGEST) + 1]) for text in texts]
 

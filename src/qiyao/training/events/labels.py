@@ -1,6 +1,5 @@
 """Read the project's own labels of news, which corpus/README.md describes."""
 
-import json
 import re
 from collections.abc import Iterable
 from hashlib import sha1
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from qiyao.document import fold
+from qiyao.training.corpus.lines import read_lines, read_records
 from qiyao.training.events.stories import Part, Story
 
 _MARK = re.compile(r"\[\[([^|]+)\|(.+?)\]\]")
@@ -16,14 +16,6 @@ _DEV_ONE_IN, _HELD_OUT_ONE_IN = 5, 3
 
 def text_id(text: str) -> str:
     return sha1(text.encode()).hexdigest()[:10]
-
-
-def read_lines(path: Path) -> list[str]:
-    return [line for line in path.read_text("utf-8").split("\n") if line]
-
-
-def read_records(*paths: Path) -> list[Any]:
-    return [json.loads(line) for path in paths for line in read_lines(path)]
 
 
 def parse_written(line: str) -> Story:

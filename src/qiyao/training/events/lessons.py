@@ -12,7 +12,8 @@ from typing import NamedTuple
 from qiyao.news.subjects import may_be_company
 from qiyao.news.systems import TASK, TYPES
 from qiyao.runtime import Prediction, Tagger
-from qiyao.training.events.labels import read_records, text_id
+from qiyao.training.corpus.lines import read_records
+from qiyao.training.events.labels import text_id
 from qiyao.training.events.stories import Part, Story
 
 log = logging.getLogger(__name__)

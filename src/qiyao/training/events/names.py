@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from qiyao.training.events.labels import read_lines
+from qiyao.training.corpus.lines import read_lines
 
 _BRANDS = 6000
 _FOREIGN_SOUNDS = "阿埃艾安奥巴贝比波伯布达戴德迪多恩尔法菲弗福格哈赫霍吉加卡凯科克库拉莱兰雷里利林隆卢鲁伦罗洛马迈曼梅蒙米莫姆纳尼纽诺欧帕佩普奇乔瑞萨塞森施斯索塔泰特托瓦威韦维沃西希夏逊雅亚伊因英泽兹"  # noqa: E501

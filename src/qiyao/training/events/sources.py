@@ -10,17 +10,10 @@ from qiyao.news.labelled import Labelled, Pair, read_labelled
 from qiyao.news.pieces import pieces
 from qiyao.news.references import REFERENCE, with_name
 from qiyao.news.types import COUNTERPARTY_TYPES, SEVERITIES
+from qiyao.training.corpus.lines import read_lines, read_records
 from qiyao.training.corpus.vocabulary import read_lexicon
 from qiyao.training.events.dev_sets import DevSet
-from qiyao.training.events.labels import (
-    TellingWords,
-    parse_written,
-    read_lines,
-    read_records,
-    risk_records,
-    stance_stories,
-    text_id,
-)
+from qiyao.training.events.labels import TellingWords, parse_written, risk_records, stance_stories, text_id
 from qiyao.training.events.names import invented_names
 from qiyao.training.events.stories import Part, Register, Story
 
